@@ -1,0 +1,1 @@
+"""Algorithms that choose among finitely many arms."""

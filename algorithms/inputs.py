@@ -1,0 +1,89 @@
+"""Checks on what users pass in, made before it reaches a kernel."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Seed = int | np.random.Generator | np.random.SeedSequence | None
+Choice = TypeVar("Choice")
+
+
+def as_number(name: str, value: Any) -> float:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a number, not {value!r}") from None
+    if not math.isfinite(number):
+        raise ValueError(f"{name} must be finite, not {number}")
+    return number
+
+
+def as_positive(name: str, value: Any, *, or_zero: bool = False) -> float:
+    number = as_number(name, value)
+    if number < 0 or (number == 0 and not or_zero):
+        raise ValueError(f"{name} must be positive{' or zero' * or_zero}, not {value}")
+    return number
+
+
+def as_fraction(name: str, value: Any) -> float:
+    number = as_number(name, value)
+    if not 0 < number < 1:
+        raise ValueError(f"{name} must lie strictly between 0 and 1, not {value}")
+    return number
+
+
+def as_count(name: str, value: Any, *, least: int = 1, most: float = 1e18) -> int:
+    """A whole number, which may be written as a float such as 1e6."""
+    if not as_number(name, value).is_integer() or not least <= int(value) <= most:
+        raise ValueError(f"{name} must be a whole number from {least} to {most:g}, not {value}")
+    return int(value)
+
+
+def as_choice(name: str, value: str, choices: Mapping[str, Choice]) -> Choice:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return choices[value]
+
+
+def as_array(name: str, value: ArrayLike) -> Floats:
+    """A finite, contiguous copy."""
+    try:
+        array = np.array(value, dtype=np.float64, order="C")
+    except (TypeError, ValueError):
+        raise ValueError(f"{name} must be a rectangular array of numbers") from None
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite, but holds NaN or infinity")
+    return array
+
+
+def as_point(name: str, value: ArrayLike, dim: int) -> Floats:
+    point = np.atleast_1d(as_array(name, value))
+    if point.shape != (dim,):
+        raise ValueError(f"{name} must have shape ({dim},), not {point.shape}")
+    return point
+
+
+def as_box(bounds: ArrayLike) -> Floats:
+    """A (dim, 2) array of lower and upper ends."""
+    box = as_array("bounds", bounds)
+    if box.ndim != 2 or box.shape[1] != 2 or len(box) == 0:
+        raise ValueError("bounds must hold one (low, high) pair for each axis, such as [(0, 1)]")
+    for axis, (low, high) in enumerate(box.tolist()):
+        if not 0 < high - low < math.inf:
+            raise ValueError(
+                f"bounds on axis {axis} must have low < high and a finite width, "
+                f"not ({low:g}, {high:g})"
+            )
+    return box
+
+
+def as_range(name: str, value: ArrayLike) -> tuple[float, float]:
+    low, high = as_point(name, value, 2).tolist()
+    if not low < high:
+        raise ValueError(f"{name} must be (low, high) with low < high, not ({low:g}, {high:g})")
+    return low, high

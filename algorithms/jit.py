@@ -1,0 +1,82 @@
+"""The one compilation policy.
+
+numba checks a cached function against its own file only, so an edit to a callee elsewhere would
+go unnoticed. Here the cache folder is named after all the sources of this package, which holds
+all compiled code: any edit starts a new cache.
+"""
+
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+import platformdirs
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+CACHES_KEPT = 8
+_numba: Any = numba  # its stubs leave out `config` and some options
+
+
+def _fingerprint() -> str:
+    package = Path(__file__).parent
+    sources = [
+        (path.relative_to(package).as_posix(), path.read_bytes())
+        for path in sorted(package.rglob("*.py"))
+    ]
+    toolchain = (numba.__version__, np.__version__, _numba.config.BOUNDSCHECK)
+    return hashlib.sha256(repr((toolchain, sources)).encode()).hexdigest()[:16]
+
+
+def _open_cache() -> Path | None:
+    """This fingerprint's folder, or None where it cannot be written."""
+    home = os.environ.get("RATECHECK_CACHE") or platformdirs.user_cache_dir("ratecheck")
+    folder = Path(home, "compiled", FINGERPRINT)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+        os.utime(folder)
+        by_last_use = sorted(folder.parent.iterdir(), key=os.path.getmtime, reverse=True)
+    except OSError:
+        return None
+    for stale in by_last_use[CACHES_KEPT:]:
+        shutil.rmtree(stale, ignore_errors=True)
+    return folder
+
+
+FINGERPRINT = _fingerprint()
+_CACHE = _open_cache()
+
+
+def _compile(function: Function, *, inline: bool) -> Function:
+    compiler = _numba.njit(
+        cache=_CACHE is not None,
+        nogil=True,
+        error_model="numpy",
+        forceinline=inline,
+        # Without numba's runtime there is no reference counting, which it fails to prune from
+        # loops over states of several arrays, at up to 20 times the cost of the work itself.
+        _nrt=False,
+    )
+    # numba reads the folder when it decorates, so users' own functions keep their setting.
+    users_folder = _numba.config.CACHE_DIR
+    _numba.config.CACHE_DIR = str(_CACHE)
+    try:
+        return cast(Function, compiler(function))
+    finally:
+        _numba.config.CACHE_DIR = users_folder
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function. It cannot allocate, and checks neither indices nor overflow."""
+    return _compile(function, inline=False)
+
+
+def inlined(function: Function) -> Function:
+    """Compile a small function, under the same terms, into each of its callers."""
+    return _compile(function, inline=True)

@@ -1,0 +1,1 @@
+"""Algorithms that minimise a noisy function on a box."""

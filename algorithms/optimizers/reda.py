@@ -1,0 +1,129 @@
+"""R-EDA (Rolet 2010, Algorithm 8): shrink a box around the optimum, one race at a time.
+
+Three points on the box's longest axis race until one is surely worse than another, and the part
+of the box that is nearer to the worse one is cut away. This is sound only if the function
+increases with the Euclidean distance to its optimum: on a tilted ellipse the optimum gets lost.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..bandits.race import ARMS, RULES, RaceRule, pull_one_by_one, race_result, record, start_race
+from ..bandits.race_jump import jump_ahead
+from ..inputs import Floats, Seed, as_choice, as_count, as_fraction, as_positive
+from ..problems.noise import BERNOULLI
+from ..problems.problem import Problem
+from .optimizer import Optimizer
+
+MAX_EVALUATIONS = 10**18
+
+
+def kept_fraction(good: int, bad: int) -> tuple[float, float]:
+    """The part of [0, 1] that is nearer to arm `good` than to `bad`; arm i stands at i / 2."""
+    middle = (good + bad) / 4
+    return (0.0, middle) if good < bad else (middle, 1.0)
+
+
+class REDA(Optimizer):
+    """On a noisy sphere, `box` holds the optimum for ever with probability 1 - delta.
+
+    `race` is bernstein (as published), bernstein-strict or hoeffding. R-EDA draws nothing at
+    random: `seed` is there so that all optimisers can be built alike.
+    """
+
+    _chunk = 10_000_000
+
+    def __init__(
+        self,
+        bounds: ArrayLike,
+        delta: float = 0.05,
+        *,
+        race: str | RaceRule = "bernstein",
+        loss_range: tuple[float, float] = (0.0, 1.0),
+        maximize: bool = False,
+        seed: Seed = None,
+    ) -> None:
+        super().__init__(bounds, loss_range, maximize, seed)
+        self._delta = as_fraction("delta", delta)
+        self._rule = race if isinstance(race, RaceRule) else as_choice("race", race, RULES)
+        # Widths, unlike a second corner, keep ties between sides exact.
+        self._corner = self.bounds[:, 0].copy()
+        self._widths = self.bounds[:, 1] - self._corner
+        self.cuts = 0
+        self._start_race()
+
+    @property
+    def box(self) -> Floats:
+        """What is left of the bounds, in the same form."""
+        return np.column_stack([self._corner, self._corner + self._widths])
+
+    @property
+    def diagonal(self) -> float:
+        return math.hypot(*self._widths)
+
+    def recommend(self) -> Floats:
+        return self._corner + self._widths / 2
+
+    def jump(
+        self, problem: Problem, *, precision: float = 0.0, budget: int = MAX_EVALUATIONS
+    ) -> bool:
+        """Simulate until the diagonal is at most `precision`; false if the budget ends first.
+
+        The problem must have Bernoulli noise. The outcome has the law of `run`'s, and 1e15
+        evaluations take milliseconds. `budget` includes the evaluations made so far. A race that
+        cannot be decided in 2^53 rounds ends the simulation too.
+        """
+        self._check_fits(problem)
+        if problem.noise.law != BERNOULLI or self._scaling != (0.0, 1.0):
+            raise ValueError("jumping needs Bernoulli losses, minimised and unscaled: use run()")
+        precision = as_positive("precision", precision, or_zero=True)
+        budget = as_count("budget", budget, least=0, most=MAX_EVALUATIONS)
+        if rest_of_round := min(-self.evaluations % ARMS, max(0, budget - self.evaluations)):
+            self.run(problem, rest_of_round)
+        self._asked = None
+        while self.diagonal > precision:
+            before = int(self._race.pulls[0])
+            rounds = (budget - self.evaluations) // ARMS
+            decided = jump_ahead(self._race, self._means(problem), problem.rng, rounds)
+            self.evaluations += int(self._race.pulls[0]) - before
+            if not decided:
+                return False
+            self._cut()
+        return True
+
+    def _start_race(self) -> None:
+        self._axis = axis = int(self._widths.argmax())
+        self._arms = np.tile(self.recommend(), (ARMS, 1))
+        self._arms[:, axis] = self._corner[axis] + self._widths[axis] * np.array([0.0, 0.5, 1.0])
+        # Rounding must not carry an arm out of the user's box.
+        np.clip(self._arms, *self.bounds.T, out=self._arms)
+        eta = 6 * self._delta / (math.pi * (self.cuts + 1)) ** 2  # sums to delta
+        self._race = start_race(self._rule, eta)
+
+    def _cut(self) -> None:
+        result = race_result(self._race, decided=True)
+        start, end = kept_fraction(result.good, result.bad)
+        self._corner[self._axis] += start * self._widths[self._axis]
+        self._widths[self._axis] *= end - start
+        self.cuts += 1
+        self._start_race()
+
+    def _means(self, problem: Problem) -> Floats:
+        return np.array([problem.mean(arm) for arm in self._arms])
+
+    def _ask(self) -> Floats:
+        return self._arms[self.evaluations % ARMS]
+
+    def _tell(self, loss: float) -> None:
+        if record(self._race, self.evaluations % ARMS, loss):
+            self._cut()
+
+    def _advance(self, problem: Problem, evaluations: int) -> None:
+        while evaluations > 0:
+            race, before = self._race, int(self._race.pulls[0])
+            means = self._means(problem)
+            if pull_one_by_one(race, means, problem.noise, self._scaling, problem.rng, evaluations):
+                self._cut()
+            evaluations -= int(race.pulls[0]) - before

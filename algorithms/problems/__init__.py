@@ -1,0 +1,1 @@
+"""Built-in problems. Each owns its noise and knows its truth."""

@@ -1,0 +1,79 @@
+"""Noisy spheres (Rolet 2010, section 8.3)."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import Floats, Seed, as_array, as_count, as_number, as_positive
+from .noise import BERNOULLI, named_noise
+from .problem import Problem
+
+MAX_DIM = 1000
+
+
+class Sphere(Problem):
+    """The mean is `gamma * |x - optimum|^p + c`, or `transform(|x - optimum|)`.
+
+    The default box is the cube of diagonal 1. `transform` is any increasing function. With a
+    matrix `stretch`, the distance is `|stretch @ (x - optimum)|`, whose level sets are ellipses.
+    `noise` is bernoulli, gaussian, uniform, multiplicative or none, and `sigma` the standard
+    deviation where the law has a free one. A Bernoulli mean above 1 is refused unless `clip` is
+    set, because the flat top changes the bounds.
+    """
+
+    def __init__(
+        self,
+        dim: int = 2,
+        *,
+        p: float = 2.0,
+        c: float = 0.0,
+        gamma: float = 0.4,
+        transform: Callable[[float], float] | None = None,
+        stretch: ArrayLike | None = None,
+        noise: str = "bernoulli",
+        sigma: float = 0.1,
+        clip: bool = False,
+        bounds: ArrayLike | None = None,
+        optimum: ArrayLike | None = None,
+        spread: float = 1.0,
+        seed: Seed = None,
+    ) -> None:
+        dim = as_count("dim", dim, most=MAX_DIM)
+        cube = [(0.0, 1 / math.sqrt(dim))] * dim
+        box = cube if bounds is None else bounds
+        super().__init__(box, named_noise(noise, sigma), optimum, spread, seed)
+        if len(self.bounds) != dim:
+            raise ValueError(f"dim is {dim}, but bounds has {len(self.bounds)} axes")
+        self.p, self.gamma = as_positive("p", p), as_positive("gamma", gamma)
+        self.c = as_number("c", c)
+        self.transform = transform
+        self.ceiling = 1.0 if clip else math.inf
+        self.stretch = np.eye(dim) if stretch is None else as_array("stretch", stretch)
+        if self.stretch.shape != (dim, dim) or np.linalg.matrix_rank(self.stretch) < dim:
+            raise ValueError(f"stretch must be an invertible {dim} by {dim} matrix")
+        diagonal = np.linalg.norm(np.diff(self.bounds))
+        self._reach = float(diagonal * np.linalg.norm(self.stretch, 2))
+        self._check_profile()
+
+    def _check_profile(self) -> None:
+        means = [self._profile(radius) for radius in np.linspace(0, self._reach, 65).tolist()]
+        if not (np.all(np.diff(means) >= 0) and means[0] < means[-1]):
+            raise ValueError("the mean must increase with the distance to the optimum")
+        if self.noise.law == BERNOULLI and (means[0] < 0 or means[-1] > 1 + 1e-12):
+            raise ValueError(
+                f"Bernoulli noise needs means in [0, 1], but they span [{means[0]:g}, "
+                f"{means[-1]:g}] on this box: change gamma or c, or pass clip=True to cut at 1"
+            )
+
+    def _profile(self, radius: float) -> float:
+        if self.transform is None:
+            return min(self.ceiling, self.gamma * radius**self.p + self.c)
+        return min(self.ceiling, as_number("the transform's value", self.transform(radius)))
+
+    def _mean(self, x: Floats) -> float:
+        return self._profile(math.hypot(*self.stretch @ (x - self.optimum)))
+
+    def _highest_mean(self) -> float:
+        return self._profile(self._reach)

@@ -1,0 +1,38 @@
+"""Hypothesis checks and a search that the bounds share."""
+
+import math
+from collections.abc import Callable
+
+
+def require(holds: bool, hypothesis: str) -> None:
+    if not holds:
+        raise ValueError(f"this bound needs {hypothesis}")
+
+
+def require_between(low: float, high: float, **values: float) -> None:
+    for name, value in values.items():
+        require(low < value < high, f"{low:g} < {name} < {high:g}, not {name} = {value}")
+
+
+def require_positive(**values: float) -> None:
+    for name, value in values.items():
+        require(0 < value < math.inf, f"a positive, finite {name}, not {value}")
+
+
+def require_whole(least: int, most: float = 1e300, **values: float) -> None:
+    for name, value in values.items():
+        holds = least <= value <= most and value == int(value)
+        limit = f"from {least} to {most:g}" if most < 1e300 else f"of {least} or more"
+        require(holds, f"{name} to be a whole number {limit}, not {value}")
+
+
+def least_integer(holds: Callable[[int], bool], start: int = 1) -> int:
+    """The least integer from `start` on with a property that, once true, stays true."""
+    low, high = start - 1, max(start, 1)
+    while not holds(high):
+        require(high < 1e150, "parameters whose answer is below 1e150")
+        low, high = high, 2 * high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (low, middle) if holds(middle) else (middle, high)
+    return high

@@ -1,0 +1,1 @@
+"""Curves in, verdict out. Nothing here knows an algorithm."""

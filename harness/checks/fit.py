@@ -1,0 +1,105 @@
+"""The slope of a set of runs, before any claim is held against it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..words import counted, number, span
+from .curve import Curve, Cut, point_estimate, summarise, usable_range
+from .runs import FIRST_CHECKPOINT, Floats, Runs, on_geometric_grid, on_staircase
+from .statistic import Statistic
+from .windows import Slopes, Windows, slope_weights
+
+MIN_CHECKPOINTS = 7
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Against ln n; or against n itself, where the slope is -c, for an exponential rate."""
+
+    statistic: Statistic
+    exponential: bool
+    grid: Floats  # the checkpoints chosen, before the data could cut the range
+    was_thinned: bool
+    usable: Runs
+    cuts: list[Cut]
+
+    @property
+    def has_slope(self) -> bool:
+        return len(self.usable.n) >= MIN_CHECKPOINTS
+
+    def supports(self, statistic: Statistic) -> bool:
+        """Whether another statistic of the same runs has a logarithm throughout."""
+        return bool(np.all(point_estimate(self.usable.values, statistic) > 0))
+
+    @cached_property
+    def curve(self) -> Curve:
+        return summarise(self.usable, self.statistic)
+
+    @cached_property
+    def windows(self) -> Windows:
+        return Windows(self.usable.n)
+
+    @property
+    def window(self) -> tuple[float, float]:
+        return float(self.usable.n[self.windows.tail_start]), float(self.usable.n[-1])
+
+    @cached_property
+    def estimate(self) -> tuple[float, tuple[float, float]]:
+        """The slope in the window, and its 95% interval."""
+        curve, windows = self.curve, self.windows
+        if self.exponential:
+            weights = slope_weights(curve.n, windows.tail_start, len(curve.n) - 1)
+            slopes = Slopes(curve.logs, curve)
+        else:
+            weights, slopes = windows.tail, Slopes.allowing_for_bumps(curve.logs, curve, windows)
+        return slopes.of(weights), slopes.interval(weights)
+
+    def line(self) -> tuple[Floats, Floats]:
+        """The fitted curve at the window's checkpoints."""
+        n, logs = (part[self.windows.tail_start :] for part in (self.curve.n, self.curve.logs))
+        x = n if self.exponential else np.log(n)
+        return n, np.exp(logs.mean() + self.estimate[0] * (x - x.mean()))
+
+    def describe(self, variable: str) -> str:
+        slope, (low, high) = self.estimate
+        if self.exponential:
+            law = f"follows exp(-c n) with c = {number(-slope)}"
+            interval = f"{number(-high)} to {number(-low)}"
+        else:
+            law, interval = f"has slope {slope:.3f}", f"{low:.3f} to {high:.3f}"
+        return (
+            f"Over {counted(self.curve.runs, 'run')}, the {self.statistic.name} {law} "
+            f"(95% interval {interval}) in the window {variable} = {span(*self.window)}."
+        )
+
+    def notes(self) -> list[str]:
+        notes = [f"The range ends before {self.cuts[0].cause}."] if self.cuts else []
+        if self.was_thinned and len(self.grid):
+            notes.append(
+                f"Of the checkpoints, {len(self.grid)} were used: those nearest to a geometric "
+                f"grid on {span(self.grid[0], self.grid[-1])}."
+            )
+        return notes
+
+
+def fit_runs(
+    runs: Runs,
+    statistic: Statistic,
+    *,
+    exponential: bool = False,
+    floor: float = 0.0,
+    cap: float = math.inf,
+    step_base: float | None = None,
+    planned_stops: bool = False,
+) -> Fit:
+    if not 0 <= floor < cap:
+        raise ValueError(f"floor and cap must satisfy 0 <= floor < cap, not {floor} and {cap}")
+    if step_base is None:
+        chosen = on_geometric_grid(runs, first=0 if exponential else FIRST_CHECKPOINT)
+    else:
+        chosen = on_staircase(runs, step_base)
+    usable, cuts = usable_range(chosen, statistic, floor, cap, planned_stops)
+    return Fit(statistic, exponential, chosen.n, len(chosen.n) < len(runs.n), usable, cuts)

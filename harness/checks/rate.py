@@ -1,0 +1,192 @@
+"""Does a curve follow its claimed rate?"""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...bounds.rate import Rate
+from ..words import counted, percent
+from .curve import summarise
+from .exponential_rule import BETA_LIMITS, judge_exponential
+from .fit import MIN_CHECKPOINTS, Fit, fit_runs
+from .power_rule import blind_zone, judge_power
+from .runs import FIRST_CHECKPOINT, as_runs
+from .statistic import Statistic, confidence_rank
+from .verdict import DEFAULT_ALPHA, MIN_RUNS, PASSING_ALPHA, Result, Verdict, require_alpha
+
+DEFAULT_MAX_BLIND = 0.25
+MIN_DECADES = 2.0
+MIN_DECADES_IF_STEEP = 1.5  # from an exponent of 2 on
+
+
+@dataclass(frozen=True)
+class RateResult(Result):
+    """`slope` and its 95% `interval` are fitted in `window`. All are NaN if the range is too short.
+
+    For an exponential claim the slope is that of the logarithm against n, so -c.
+    """
+
+    slope: float
+    interval: tuple[float, float]
+    window: tuple[float, float]
+    _fit: Fit = field(repr=False, compare=False)
+    _rate: Rate = field(repr=False, compare=False)
+
+
+def check_rate(
+    n: ArrayLike,
+    values: ArrayLike,
+    claim: str | Rate,
+    statistic: str | float = "mean",
+    *,
+    floor: float = 0.0,
+    cap: float = math.inf,
+    step_base: float | None = None,
+    planned_stops: bool = False,
+    max_blind: float = DEFAULT_MAX_BLIND,
+    alpha: float = DEFAULT_ALPHA,
+) -> RateResult:
+    """Judge whether errors or costs follow a claimed rate, such as "O~(n^-1/2)".
+
+    Args:
+        n: increasing checkpoints, at best geometric over four decades. For a cost, 1/eps.
+        values: (runs, checkpoints), from independent runs. +inf is a censored or crashed run,
+            a masked entry is missing, and NaN is an error.
+        claim: O, Omega or Theta of n^p (log n)^k or of exp(-c n).
+        statistic: "mean", "geometric", "median" or a quantile level such as 0.9.
+        floor: a level, such as float precision, at or below which the curve means nothing.
+        cap: values from this one up are censored.
+        step_base: for a staircase, the ratio between the lengths of successive steps.
+        planned_stops: missing values come from stop times fixed in advance, not from crashes.
+        max_blind: the largest error in the exponent that may go unseen in a consistent verdict.
+        alpha: the chance of a false violation that is allowed.
+    """
+    rate = claim if isinstance(claim, Rate) else Rate.parse(claim)
+    fit = fit_runs(
+        as_runs(n, values),
+        Statistic.parse(statistic),
+        exponential=rate.exponential,
+        floor=floor,
+        cap=cap,
+        step_base=step_base,
+        planned_stops=planned_stops,
+    )
+    return judge_fit(fit, rate, max_blind, alpha)
+
+
+def assert_rate(
+    n: ArrayLike,
+    values: ArrayLike,
+    claim: str | Rate,
+    statistic: str | float = "mean",
+    **options: Any,
+) -> RateResult:
+    """As `check_rate`, but raise AssertionError unless the verdict is consistent."""
+    __tracebackhide__ = True  # pytest then points at the caller
+    result = check_rate(n, values, claim, statistic, **options)
+    if not result:
+        raise AssertionError(f"{claim} is {result}")
+    return result
+
+
+def judge_fit(fit: Fit, rate: Rate, max_blind: float, alpha: float) -> RateResult:
+    require_alpha(alpha)
+    if not max_blind > 0:
+        raise ValueError(f"max_blind must be positive, not {max_blind}")
+    if not fit.has_slope:
+        start = "" if rate.exponential else f" from {rate.variable} = {FIRST_CHECKPOINT} on"
+        shortage = (
+            f"Range {'cut' if fit.cuts else 'too short'}: a slope needs {MIN_CHECKPOINTS} usable "
+            f"checkpoints{start}, and there are {len(fit.usable.n)}."
+        )
+        unknown, reason = (math.nan, math.nan), " ".join([shortage, *fit.notes()])
+        return RateResult(Verdict.INCONCLUSIVE, reason, math.nan, unknown, unknown, fit, rate)
+
+    if shortage := _too_little_data(fit, rate):
+        outcome = Result(Verdict.INCONCLUSIVE, shortage)
+    else:
+        share = alpha / len(rate.sides)
+        sides = [_judge_side(fit, rate, side, max_blind, share) for side in rate.sides]
+        worst_first = [Verdict.VIOLATED, Verdict.INCONCLUSIVE, Verdict.CONSISTENT]
+        outcome = min(sides, key=lambda side: worst_first.index(side.verdict))
+    sentences = [
+        "Violated on this range." if outcome.verdict == Verdict.VIOLATED else "",
+        outcome.reason,
+        fit.describe(rate.variable),
+        *fit.notes(),
+        _what_is_ruled_out(fit, rate, outcome.verdict),
+    ]
+    reason = " ".join(filter(None, sentences))
+    return RateResult(outcome.verdict, reason, *fit.estimate, fit.window, fit, rate)
+
+
+def _too_little_data(fit: Fit, rate: Rate) -> str | None:
+    needed = MIN_RUNS
+    if level := fit.statistic.level:
+        needed = max(needed, math.ceil(math.log(PASSING_ALPHA, max(level, 1 - level))))
+    if fit.curve.runs < needed:
+        return f"Too few runs: a verdict on the {fit.statistic.name} needs {needed}."
+    decades = math.log10(fit.grid[-1] / fit.grid[0])
+    least = MIN_DECADES_IF_STEEP if abs(rate.exponent) >= 2 else MIN_DECADES
+    if not rate.exponential and decades < least - 0.02:  # grids get rounded to integers
+        return f"Range too short: it spans {decades:.1f} decades, and a verdict needs {least:g}."
+    return None
+
+
+def _judge_side(fit: Fit, rate: Rate, side: int, max_blind: float, alpha: float) -> Result:
+    rule = judge_exponential if rate.exponential else judge_power
+    result = rule(fit.curve, fit.windows, rate, side, alpha)
+    if result.verdict == Verdict.VIOLATED and (level := fit.statistic.level):
+        # A quantile beside a share of failed runs jumps between samples, unseen by the bootstrap.
+        runs = fit.curve.runs
+        rank = min(max(confidence_rank(level, runs, -side, PASSING_ALPHA), 1), runs)
+        guard = Statistic("guard", rank / runs)
+        guarded = summarise(fit.usable, guard) if fit.supports(guard) else None
+        if not guarded or rule(guarded, fit.windows, rate, side, alpha).verdict != result.verdict:
+            return Result(
+                Verdict.INCONCLUSIVE,
+                f"Too noisy: the quantile breaks the claim, but not at rank {rank}, where its "
+                f"confidence bound lies. About {counted(4 * runs, 'run')} would probably decide.",
+            )
+    if result and (withheld := _why_not_consistent(fit, rate, side, max_blind)):
+        return Result(Verdict.INCONCLUSIVE, withheld)
+    return result
+
+
+def _why_not_consistent(fit: Fit, rate: Rate, side: int, max_blind: float) -> str | None:
+    if cut := next((cut for cut in fit.cuts if side in cut.hides), None):
+        return (
+            f"Range cut: after {cut.cause}, the {'upper' if side > 0 else 'lower'} bound may fail "
+            "unseen. Fix a grid that ends earlier, and run again."
+        )
+    if rate.exponential:
+        return None
+    blind = blind_zone(rate, side, fit.windows)
+    if blind > max_blind:
+        return (
+            f"Blind zone: on this range an exponent wrong by {blind:.2f} would pass too, and "
+            f"max_blind is {max_blind:g}. Only more decades help."
+        )
+    if 0 < -side * rate.exponent <= blind:
+        return "Blind zone: on this range a flat curve would pass too. Only more decades help."
+    return None
+
+
+def _what_is_ruled_out(fit: Fit, rate: Rate, verdict: Verdict) -> str:
+    if rate.exponential:
+        limits = [f"beta {'<=' if side > 0 else '>='} {BETA_LIMITS[side]}" for side in rate.sides]
+        excluded = f"exp(-c n^beta) with {' or '.join(limits)}"
+    else:
+        excluded = " and ".join(
+            f"of {rate.exponent + side * blind_zone(rate, side, fit.windows):.2f} or "
+            + ("more" if side > 0 else "less")
+            for side in rate.sides
+        )
+        excluded = f"exponents {excluded}"
+    if verdict != Verdict.CONSISTENT:
+        return f"A pass here would rule out only {excluded}."
+    unseen = percent(float(np.round(1 - PASSING_ALPHA ** (1 / fit.curve.runs), 3)) or 0.001)
+    return f"This rules out {excluded}, but not failures in under {unseen} of runs."

@@ -1,0 +1,45 @@
+"""The three verdicts, and the error budget behind them."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import lru_cache
+
+from scipy.special import stdtrit
+
+NIGHTLY_ERROR_BUDGET = 0.01  # the chance of any false violation, shared by a night's claims
+DEFAULT_ALPHA = NIGHTLY_ERROR_BUDGET / 60  # the calibrated setting: a night of 60 claims
+PASSING_ALPHA = 0.05  # needs no sharing, since a green night needs every claim to pass
+MIN_RUNS = 8
+
+
+class Verdict(StrEnum):
+    CONSISTENT = "consistent"
+    VIOLATED = "violated"
+    INCONCLUSIVE = "inconclusive"
+
+    def __repr__(self) -> str:
+        return repr(self.value)
+
+
+@dataclass(frozen=True)
+class Result:
+    verdict: Verdict
+    reason: str
+
+    def __bool__(self) -> bool:
+        """True for `consistent` alone, so that `assert check_rate(...)` can fail."""
+        return self.verdict == Verdict.CONSISTENT
+
+    def __str__(self) -> str:
+        return f"{self.verdict}: {self.reason}"
+
+
+@lru_cache(maxsize=1024)
+def t_quantile(degrees: float, alpha: float) -> float:
+    """The value that Student's t exceeds with probability alpha."""
+    return -float(stdtrit(degrees, alpha))
+
+
+def require_alpha(alpha: float) -> None:
+    if not 0 < alpha <= PASSING_ALPHA:
+        raise ValueError(f"alpha must be positive and at most {PASSING_ALPHA}, not {alpha}")

@@ -1,0 +1,74 @@
+"""Fixed windows of a grid, and confidence bounds on the slopes within them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from .curve import Curve
+from .runs import Floats
+from .verdict import t_quantile
+
+
+def slope_weights(x: Floats, first: int, last: int) -> Floats:
+    """Their dot product with y is the least-squares slope of y on x, from `first` to `last`."""
+    weights = np.zeros(len(x))
+    centred = x[first : last + 1] - x[first : last + 1].mean()
+    weights[first : last + 1] = centred / (centred @ centred)
+    return weights
+
+
+class Windows:
+    """Slope weights against ln n. They depend on the grid alone: a searched window hides stalls."""
+
+    def __init__(self, n: Floats) -> None:
+        self.x = np.log(n)
+        last = len(n) - 1
+        self.tail_start = middle = last // 2
+        quarter = (middle + last) // 2
+        self.head = slope_weights(self.x, 0, middle)
+        self.tail = slope_weights(self.x, middle, last)
+        self.early = slope_weights(self.x, middle, quarter)  # the tail's first half
+        self.late = slope_weights(self.x, quarter, last)
+
+    def bends(self) -> Floats:
+        """One row for each second difference in the tail: (1, -2, 1) on an even grid."""
+        steps = np.diff(self.x)
+        rows = np.zeros((len(self.x) - self.tail_start - 2, len(self.x)))
+        for row, index in zip(rows, range(self.tail_start, len(self.x) - 2), strict=True):
+            before, after = steps[index : index + 2]
+            row[index : index + 3] = after, -before - after, before
+        return rows * np.sqrt(6 / np.sum(rows**2, axis=1, keepdims=True))
+
+
+@dataclass(frozen=True)
+class Slopes:
+    """Estimates of, and one-sided t bounds on, weighted sums of `y`, which has `curve`'s errors."""
+
+    y: Floats
+    curve: Curve
+    roughness: float = 0.0  # variance from bumps that sampling noise does not explain
+
+    @classmethod
+    def allowing_for_bumps(cls, y: Floats, curve: Curve, windows: Windows) -> "Slopes":
+        bends = windows.bends()
+        explained = np.sum(bends @ curve.covariance * bends, axis=1)
+        return cls(y, curve, max(0.0, float(np.mean((bends @ y) ** 2 - explained))) / 6)
+
+    def of(self, weights: Floats) -> float:
+        return float(weights @ self.y)
+
+    def sampling_error(self, weights: Floats) -> float:
+        return math.sqrt(max(0.0, weights @ self.curve.covariance @ weights))
+
+    def error(self, weights: Floats) -> float:
+        return math.sqrt(self.sampling_error(weights) ** 2 + self.roughness * (weights @ weights))
+
+    def low(self, weights: Floats, alpha: float) -> float:
+        return self.of(weights) - t_quantile(self.curve.runs - 1, alpha) * self.error(weights)
+
+    def high(self, weights: Floats, alpha: float) -> float:
+        return -self.low(-weights, alpha)
+
+    def interval(self, weights: Floats) -> tuple[float, float]:
+        return self.low(weights, 0.025), self.high(weights, 0.025)

@@ -1,0 +1,18 @@
+"""How a claim is written. The built-in ones are in `families`."""
+
+from ..runner.experiment import Experiment, geometric
+from .claim import Claim, Control
+from .kinds import Beats, FailsRarely, FollowsRate, MatchesValue, StaysAbove, StaysBelow
+
+__all__ = [
+    "Beats",
+    "Claim",
+    "Control",
+    "Experiment",
+    "FailsRarely",
+    "FollowsRate",
+    "MatchesValue",
+    "StaysAbove",
+    "StaysBelow",
+    "geometric",
+]

@@ -1,0 +1,73 @@
+"""Finding claims: every module of `families` lists its CLAIMS, and may list EXHIBITS."""
+
+import difflib
+import importlib
+import pkgutil
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from types import ModuleType
+
+from ..checks.verdict import NIGHTLY_ERROR_BUDGET
+from ..results import family_of
+from . import families
+from .claim import Claim, Exhibit
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    claims: list[Claim]
+    exhibits: list[Exhibit]
+    titles: dict[str, str]  # by family
+    registered: int  # claims in the whole profile, before any pattern
+
+    @classmethod
+    def of(cls, modules: Sequence[ModuleType], profile: str) -> "Catalogue":
+        claims, exhibits, titles = [], [], {}
+        for module in modules:
+            claims += module.CLAIMS
+            exhibits += getattr(module, "EXHIBITS", [])
+            title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
+            for claim in module.CLAIMS:
+                titles.setdefault(family_of(claim.id), title)
+        for identifier, count in Counter(item.id for item in claims + exhibits).items():
+            if count > 1:
+                raise ValueError(f"the id {identifier} is used {count} times")
+        if profile != "nightly":
+            claims = [claim for claim in claims if not claim.nightly]
+            exhibits = [exhibit for exhibit in exhibits if not exhibit.nightly]
+        return cls(claims, exhibits, titles, len(claims))
+
+    @property
+    def alpha(self) -> float:
+        """The profile shares one error budget, so no verdict depends on what else was selected."""
+        return NIGHTLY_ERROR_BUDGET / self.registered
+
+    def select(self, patterns: Sequence[str]) -> "Catalogue":
+        """What matches any pattern. An exhibit brings the claims that it is made from."""
+        if not patterns:
+            return self
+        ids = [item.id for item in (*self.claims, *self.exhibits)]
+        chosen = {identifier for pattern in patterns for identifier in _matches(pattern, ids)}
+        exhibits = [exhibit for exhibit in self.exhibits if exhibit.id in chosen]
+        chosen |= {claim.id for exhibit in exhibits for claim in exhibit.claims}
+        claims = [claim for claim in self.claims if claim.id in chosen]
+        return replace(self, claims=claims, exhibits=exhibits)
+
+
+def built_in_modules() -> list[ModuleType]:
+    names = sorted(module.name for module in pkgutil.iter_modules(families.__path__))
+    return [importlib.import_module(f"{families.__name__}.{name}") for name in names]
+
+
+def _matches(pattern: str, ids: list[str]) -> list[str]:
+    globs = (pattern, f"{pattern.rstrip('/')}/*")
+    if found := [name for name in ids if any(fnmatchcase(name, glob) for glob in globs)]:
+        return found
+    known = sorted({f"{family_of(name)}/" for name in ids})
+    close = difflib.get_close_matches(pattern, ids + known, n=1, cutoff=0.7)
+    hint = f"Did you mean {close[0]}?" if close else f"The families are {' '.join(known)}."
+    raise ValueError(
+        f"no claim of this profile matches {pattern!r}. {hint} `ratecheck list` shows them all."
+    )

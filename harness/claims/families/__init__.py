@@ -1,0 +1,1 @@
+"""The built-in claims: the only place where a built-in algorithm meets its bound."""

@@ -1,0 +1,339 @@
+"""R-EDA on noisy spheres."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import cache, partial
+
+import numpy as np
+
+from ....algorithms import REDA, Sphere
+from ....algorithms.bandits.race import RaceRule
+from ....bounds import noisy
+from ...checks.runs import Floats
+from ...checks.windows import slope_weights
+from ...results import ClaimRecord, Panel, Table
+from ...runner.evidence import Evidence
+from ...runner.experiment import SPENT, Measure
+from ...words import span
+from .. import (
+    Claim,
+    Control,
+    Experiment,
+    FailsRarely,
+    FollowsRate,
+    StaysAbove,
+    StaysBelow,
+    geometric,
+)
+from ..claim import Exhibit
+from .race import BERNSTEIN, HOEFFDING, hasty
+
+DELTA = 0.05
+Spheres = Callable[..., Sphere]
+
+
+def run_reda(
+    spheres: Spheres, rule: RaceRule, inverse_precisions: Floats, rng: np.random.Generator
+) -> dict[str, Floats]:
+    problem = spheres(seed=rng)
+    optimizer = REDA(problem.bounds, DELTA, race=rule)
+    costs, lost = [], []
+    for inverse_precision in inverse_precisions:
+        reached = optimizer.jump(problem, precision=1 / inverse_precision)
+        costs.append(optimizer.evaluations if reached else math.inf)
+        low, high = optimizer.box.T
+        lost.append(np.any((problem.optimum < low) | (problem.optimum > high)))
+    spent = np.array(float(optimizer.evaluations))
+    return {"evaluations": np.array(costs, float), "optimum lost": np.array(lost), SPENT: spent}
+
+
+def run_peeking(
+    spheres: Spheres, inverse_precisions: Floats, rng: np.random.Generator
+) -> dict[str, Floats]:
+    """A cheat: it sees the means without noise, and cuts after one look at each."""
+    problem = spheres(noise="none", seed=rng)
+    optimizer = REDA(problem.bounds, race=BERNSTEIN._replace(width=0.0))
+    costs = []
+    for inverse_precision in inverse_precisions:
+        while optimizer.diagonal > 1 / inverse_precision:
+            optimizer.run(problem, 3)
+        costs.append(optimizer.evaluations)
+    return {"evaluations": np.array(costs, float)}
+
+
+def run_cuts(cuts: Floats, rng: np.random.Generator) -> dict[str, Floats]:
+    problem = Sphere(1, p=1, seed=rng)
+    optimizer = REDA(problem.bounds, DELTA)
+    diagonals = []
+    for _ in cuts:
+        optimizer.jump(problem, precision=0.99 * optimizer.diagonal)
+        diagonals.append(optimizer.diagonal)
+    return {"diagonal": np.array(diagonals), SPENT: np.array(float(optimizer.evaluations))}
+
+
+@dataclass(frozen=True)
+class Case:
+    """One sphere, followed down to a diagonal of 1/reach. Counts must stay below 1e16 a race."""
+
+    p: int
+    c: float
+    reach: float
+    dim: int = 2
+
+    @property
+    def name(self) -> str:
+        return f"p{self.p}-c{self.c:g}-d{self.dim}"
+
+    @property
+    def formula(self) -> str:
+        return "γ‖x − x*‖" + {1: "", 2: "²", 3: "³"}[self.p] + f" + {self.c:g}" * (self.c > 0)
+
+    @property
+    def setting(self) -> str:
+        return f"On {self.formula} in dimension {self.dim}"
+
+    @property
+    def nightly(self) -> bool:
+        return self.dim != 2 or self.p > 2
+
+    @property
+    def exponent(self) -> float:
+        return noisy.reda_rate(self.p, self.c).exponent
+
+    @property
+    def theorem(self) -> str:
+        return f"Rolet (2010), Theorem {11 if self.c else 12}"
+
+    @property
+    def spheres(self) -> Spheres:
+        return partial(Sphere, self.dim, p=self.p, c=self.c)
+
+    def upper_bound(self, inverse_precision: float) -> float:
+        return noisy.reda_evaluations(1 / inverse_precision, DELTA, self.dim, self.p, self.c)
+
+    # The box's centre is within half its diagonal of the optimum. Stopped at its 1 - delta
+    # quantile of cost, R-EDA is a fixed-budget algorithm that fails with probability 2 delta.
+    def theorem_5(self, inverse_precision: float) -> float:
+        return noisy.sphere_evaluations(0.5 / inverse_precision, 2 * DELTA, self.dim, self.p)
+
+    def hellinger(self, inverse_precision: float) -> float:
+        return noisy.hellinger_evaluations(0.5 / inverse_precision, 2 * DELTA, self.p, self.c)
+
+    def kl(self, inverse_precision: float) -> float:
+        return noisy.kl_evaluations(0.5 / inverse_precision, DELTA, self.p, self.c)
+
+
+@cache
+def cost(case: Case, rule: RaceRule = BERNSTEIN) -> Measure:
+    run, grid = partial(run_reda, case.spheres, rule), geometric(10, case.reach)
+    is_affordable = rule == BERNSTEIN and case.upper_bound(10 * case.reach) < 1e17
+    longer = geometric(10, 10 * case.reach) if is_affordable else None
+    return Experiment(run, grid, 100, "1/ε", nightly_runs=400, longer_grid=longer)["evaluations"]
+
+
+@cache
+def peeking_cost(case: Case) -> Measure:
+    run = partial(run_peeking, case.spheres)
+    return Experiment(run, geometric(10, case.reach), 32, "1/ε")["evaluations"]
+
+
+def hoeffding_cost(case: Case) -> Measure:
+    return cost(replace(case, reach=1e4 if case.p == 1 else 10**2.5), HOEFFDING)
+
+
+def rate_claim(case: Case) -> Claim:
+    rate = f"Θ~(1/eps^{case.exponent:g})"
+    # A steep cost allows only a short range, whose wider blind zone is small beside its exponent.
+    options = {"max_blind": 0.35} if case.exponent >= 3 else {}
+    if case.c == 0 and case.p < 3:
+        control = Control("The races are Hoeffding's.", FollowsRate(hoeffding_cost(case), rate))
+    else:
+        too_strong = FollowsRate(cost(case), f"O~(1/eps^{case.exponent - 0.5:g})", options=options)
+        control = Control("The exponent is 0.5 smaller.", too_strong)
+    drawn = {
+        "upper bound": case.upper_bound,
+        "two-point lower bound": case.hellinger,
+        "Theorem 5": case.theorem_5,
+    }
+    return Claim(
+        f"reda/rate/{case.name}",
+        f"{case.setting}, R-EDA shrinks its box to a diagonal of ε in {power(case.exponent)} "
+        "evaluations, up to a log factor.",
+        f"{case.theorem} and Table 10.1",
+        FollowsRate(cost(case), rate, options=options, drawn=drawn),
+        control,
+        nightly=case.nightly,
+    )
+
+
+def upper_claim(case: Case) -> Claim:
+    if case.c == 0 and case.p < 3:
+        broken = StaysBelow(hoeffding_cost(case), case.upper_bound, 1 - DELTA)
+        control = Control("The races are Hoeffding's.", broken)
+    else:
+        easier = replace(case, c=0) if case.c else replace(case, p=case.p - 1)
+        too_strong = StaysBelow(cost(case), easier.upper_bound, 1 - DELTA)
+        control = Control(f"The bound is the one for {easier.formula}.", too_strong)
+    return Claim(
+        f"reda/upper/{case.name}",
+        f"{case.setting}, a share 1 - δ of runs stay within the upper bound, constants included.",
+        f"{case.theorem}, with the constants of Lemmas 8 and 10 corrected",
+        StaysBelow(cost(case), case.upper_bound, 1 - DELTA),
+        control,
+        nightly=case.nightly,
+    )
+
+
+def lower_claim(
+    case: Case, name: str, bound: Callable[[float], float], statistic: str, source: str
+) -> Claim:
+    return Claim(
+        f"reda/lower/{name}/{case.name}",
+        f"{case.setting}, the {statistic} cost over random optima stays above what any algorithm "
+        "needs for its worst optimum.",
+        source,
+        StaysAbove(cost(case), bound, statistic),
+        Control(
+            "The algorithm cheats, and sees the function without noise.",
+            StaysAbove(peeking_cost(case), bound, statistic),
+        ),
+        nightly=case.nightly,
+    )
+
+
+def lower_claims(case: Case) -> list[Claim]:
+    two_point = (case.kl, "mean", "KL") if case.c else (case.hellinger, "median", "Hellinger")
+    bound, statistic, form = two_point
+    return [
+        lower_claim(case, "theorem-5", case.theorem_5, "median", "Rolet (2010), Theorem 5"),
+        lower_claim(case, "two-point", bound, statistic, f"Le Cam's method, in its {form} form"),
+    ]
+
+
+def keeps_optimum(spheres: Spheres, rule: RaceRule = BERNSTEIN) -> FailsRarely:
+    run = partial(run_reda, spheres, rule)
+    runs = Experiment(run, geometric(10, 300, 4), 200, "1/ε", nightly_runs=1000)
+    return FailsRarely(runs["optimum lost"], DELTA)
+
+
+def saturating(distance: float) -> float:
+    return 0.2 + 0.7 * math.tanh(2 * math.sqrt(distance))
+
+
+def ellipses(angle: float) -> Spheres:
+    """Quadratics of condition number 10."""
+    turn = np.array([[math.cos(angle), math.sin(angle)], [-math.sin(angle), math.cos(angle)]])
+    return partial(Sphere, 2, p=2, stretch=np.diag([1, 10**-0.5]) @ turn)
+
+
+def power(exponent: float) -> str:
+    return "1/ε" + {1: "", 2: "²", 3: "³", 4: "⁴"}[round(exponent)]
+
+
+CASES = [
+    *(
+        Case(p, c, reach, dim)
+        for dim in (2, 1, 5)
+        for p, c, reach in [(1, 0, 1e5), (1, 0.5, 1e4), (2, 0, 1e4), (2, 0.5, 10**2.5)]
+    ),
+    Case(3, 0, 1e3),
+]
+# In dimension 1 the steepest cost is too coarse a staircase for a slope.
+RATES = {case: rate_claim(case) for case in CASES if (case.exponent, case.dim) != (4, 1)}
+DIAGONAL = Experiment(run_cuts, np.arange(1, 25), 200, "cuts")["diagonal"]
+OFFSET, TRANSFORMED = partial(Sphere, 2, p=1, c=0.5), partial(Sphere, 2, transform=saturating)
+
+CLAIMS = [
+    *RATES.values(),
+    *map(upper_claim, CASES),
+    *(claim for case in CASES for claim in lower_claims(case)),
+    Claim(
+        "reda/keeps-optimum/sphere",
+        f"On γ‖x − x*‖ + 0.5, the box holds the optimum in a share 1 - δ of runs (δ = {DELTA}).",
+        "Rolet (2010), Theorem 9",
+        keeps_optimum(OFFSET),
+        Control("The races stop at 1/50 of their radius.", keeps_optimum(OFFSET, hasty(BERNSTEIN))),
+    ),
+    Claim(
+        "reda/keeps-optimum/transformed",
+        "So it does on an increasing transform of the distance r, 0.2 + 0.7 tanh(2 √r).",
+        "Rolet (2010), Theorem 9",
+        keeps_optimum(TRANSFORMED),
+        Control(
+            "The races stop at 1/50 of their radius.", keeps_optimum(TRANSFORMED, hasty(BERNSTEIN))
+        ),
+    ),
+    Claim(
+        "reda/erratum/rotated-ellipse",
+        "The guarantees carry over to any function of order ‖x − x*‖², such as an ellipse of "
+        "condition number 10 turned by 45°.",
+        "Rolet (2010), section 9.3.3",
+        keeps_optimum(ellipses(math.pi / 4)),
+        Control("The same ellipse lies along the axes.", keeps_optimum(ellipses(0))),
+        expected="violated",
+    ),
+    Claim(
+        "reda/erratum/eq-9.2",
+        "After n cuts the diagonal is at least (3/4)ⁿ of the first. Tried in dimension 1.",
+        "Rolet (2010), Lemma 8, eq 9.2",
+        StaysAbove(DIAGONAL, lambda cuts: 0.75**cuts, "all"),
+        Control(
+            "A cut can remove three quarters, so the bound is (1/4)ⁿ.",
+            StaysAbove(DIAGONAL, lambda cuts: noisy.box_diagonal(int(cuts), 1)[0], "all"),
+        ),
+        expected="violated",
+    ),
+]
+
+
+def bound_exponent(bound: Callable[[float], float]) -> float:
+    """Read off the computed bound, where its constants have settled."""
+    x = geometric(1e4, 1e6, 3)
+    return float(slope_weights(np.log(x), 0, 2) @ np.log([bound(each) for each in x]))
+
+
+def table_10_1(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> Table:
+    rows = []
+    for case, claim in RATES.items():
+        if record := records.get(claim.id):
+            measured, window = "none", "none"
+            if record.interval and record.window:
+                measured = "{:.3f} ({:.3f} to {:.3f})".format(record.slope, *record.interval)
+                window = span(*record.window)
+            lower = [bound_exponent(bound) for bound in (case.theorem_5, case.hellinger)]
+            bounds = [f"Õ({power(case.exponent)})", *(f"Ω({power(each)})" for each in lower)]
+            optimal = "yes" if round(max(lower)) == case.exponent else "no"
+            rows.append(
+                [case.formula, str(case.dim), measured, window, *bounds, optimal, record.verdict]
+            )
+    header = ["Function", "d", "Measured exponent (95% interval)", "Window of 1/ε", "Upper bound"]
+    return Table(header=[*header, "Theorem 5", "Two-point", "Bounds meet", "Verdict"], rows=rows)
+
+
+def four_rates(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> list[Panel]:
+    return [
+        records[RATES[case].id].panels[0].model_copy(update={"title": case.formula})
+        for case in CASES[:4]
+    ]
+
+
+EXHIBITS = [
+    Exhibit(
+        "reda/table-10.1",
+        "R-EDA's cost against its bounds",
+        "Table 10.1 of Rolet (2010), regenerated. The exponent is the slope of the mean cost "
+        "against 1/ε; it exceeds the theory's by the log factor that Õ allows. The two-point "
+        "bound closes the gap that Theorem 5 leaves in the second and third rows.",
+        table_10_1,
+        claims=list(RATES.values()),
+    ),
+    Exhibit(
+        "reda/four-rates",
+        "The four rates of R-EDA",
+        "Evaluations until the box's diagonal is ε, in dimension 2, with γ = 0.4 and δ = 0.05. "
+        "The shaded window is the one that the slope is fitted in.",
+        four_rates,
+        claims=[RATES[case] for case in CASES[:4]],
+    ),
+]

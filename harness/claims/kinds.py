@@ -1,0 +1,162 @@
+"""The kinds of check that a claim can name. Each joins measures to a check, and draws it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+import numpy as np
+
+from ...bounds.rate import Rate
+from ..checks.contrasts import check_envelope, check_ordering, check_probability, check_value
+from ..checks.rate import check_rate
+from ..checks.runs import Floats
+from ..checks.verdict import Result
+from ..results import Panel
+from ..runner.evidence import Evidence
+from ..runner.experiment import Measure
+from .panels import mean_series, panel, rate_panel, series, with_interval, with_run_band
+
+Level = float | Callable[[float], float]  # a constant, or a function of the checkpoint
+
+
+def _along(n: Floats, level: Level) -> Floats:
+    return np.array([level(x) if callable(level) else level for x in n.tolist()], dtype=float)
+
+
+@dataclass(frozen=True)
+class _OnOneMeasure:
+    measure: Measure
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return (self.measure,)
+
+    @property
+    def _labels(self) -> tuple[str, str]:
+        return self.measure.experiment.axis, self.measure.name
+
+
+@dataclass(frozen=True)
+class FollowsRate(_OnOneMeasure):
+    """`options` go to `check_rate`. `drawn` names bounds to show in the figure."""
+
+    kind: ClassVar[str] = "rate"
+    rate: str | Rate
+    statistic: str | float = "mean"
+    options: Mapping[str, Any] = field(default_factory=dict)
+    drawn: Mapping[str, Level] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.rate, Rate):
+            Rate.parse(self.rate)  # a typing slip should not wait for the runs
+
+    def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
+        runs = evidence[self.measure]
+        result = check_rate(
+            runs.n, runs.values, self.rate, self.statistic, alpha=alpha, **self.options
+        )
+        bounds = [
+            series(name, "bound", runs.n, _along(runs.n, b)) for name, b in self.drawn.items()
+        ]
+        return result, rate_panel(result, runs, *self._labels, bounds)
+
+
+@dataclass(frozen=True)
+class _Envelope(_OnOneMeasure):
+    kind: ClassVar[str] = "envelope"
+    side: ClassVar[Literal["upper", "lower"]]
+    bound: Level
+    statistic: str | float = "mean"
+
+    def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
+        runs = evidence[self.measure]
+        bound = _along(runs.n, self.bound)
+        result = check_envelope(runs.n, runs.values, bound, self.side, self.statistic, alpha=alpha)
+        lines = [
+            with_run_band(result._subject, runs, result._estimate.value),
+            series(f"{self.side} bound", "bound", runs.n, bound),
+        ]
+        return result, panel(*self._labels, lines)
+
+
+class StaysBelow(_Envelope):
+    """The statistic is at most the bound, constants included, at every checkpoint."""
+
+    side = "upper"
+
+
+class StaysAbove(_Envelope):
+    """The statistic is at least the bound, constants included, at every checkpoint."""
+
+    side = "lower"
+
+
+@dataclass(frozen=True)
+class MatchesValue(_OnOneMeasure):
+    """The mean, or with `is_exact` each run, is within `tolerance` plus `relative` of `target`."""
+
+    kind: ClassVar[str] = "value"
+    target: Level
+    tolerance: float = 0.0
+    relative: float = 0.0
+    is_exact: bool = False
+
+    def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
+        runs = evidence[self.measure]
+        target = _along(runs.n, self.target)
+        margin = self.tolerance + self.relative * np.abs(target)
+        result = check_value(
+            runs.values, target, margin, n=runs.n, is_exact=self.is_exact, alpha=alpha
+        )
+        label = "measured" if self.is_exact else "mean; band: 95% interval"
+        lines = [
+            with_interval(label, runs.n, result._estimate),
+            series(
+                "target and tolerance", "bound", runs.n, target, (target - margin, target + margin)
+            ),
+        ]
+        return result, panel(*self._labels, lines)
+
+
+@dataclass(frozen=True)
+class FailsRarely(_OnOneMeasure):
+    """The measure, true for a failed run, is true in at most a fraction `delta` of runs."""
+
+    kind: ClassVar[str] = "probability"
+    delta: Level
+
+    def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
+        runs = evidence[self.measure]
+        allowed = _along(runs.n, self.delta)
+        result = check_probability(runs.values, allowed, n=runs.n, alpha=alpha)
+        lines = [
+            with_interval("share of runs; band: 95% interval", runs.n, result._estimate),
+            series("allowed", "bound", runs.n, allowed),
+        ]
+        return result, panel(*self._labels, lines, y_log=False)
+
+
+@dataclass(frozen=True)
+class Beats:
+    """`lower` has a smaller mean than `higher`, on the same instances, at every checkpoint."""
+
+    kind: ClassVar[str] = "ordering"
+    lower: Measure
+    higher: Measure
+    names: tuple[str, str] = ("first", "second")
+
+    @property
+    def measures(self) -> tuple[Measure, ...]:
+        return self.lower, self.higher
+
+    def swapped(self) -> "Beats":
+        return Beats(self.higher, self.lower, (self.names[1], self.names[0]))
+
+    def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
+        first, second = evidence[self.lower], evidence[self.higher]
+        if not np.array_equal(first.n, second.n):
+            raise ValueError("an ordering needs both measures on the same grid")
+        result = check_ordering(first.values, second.values, n=first.n, alpha=alpha)
+        lines = [mean_series(*named) for named in zip(self.names, (first, second), strict=True)]
+        y_label = f"mean {self.lower.name}, with 95% interval"
+        return result, panel(self.lower.experiment.axis, y_label, lines)

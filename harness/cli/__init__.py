@@ -1,0 +1,29 @@
+"""The `ratecheck` command. Each command imports what is heavy only when it runs."""
+
+import sys
+
+import typer
+
+from . import bound, claims
+
+app = typer.Typer(
+    help="Does this algorithm converge as fast as its theory says?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command("list")(claims.list_claims)
+app.command()(claims.verify)
+app.command()(claims.report)
+app.command()(bound.bound)
+
+
+def main() -> None:
+    try:
+        app()
+    except (ValueError, OSError) as error:
+        is_about_file = isinstance(error, OSError) and error.filename
+        cause = f"{error.filename}: {error.strerror}" if is_about_file else error  # type: ignore
+        print(f"ratecheck: {cause}", file=sys.stderr)
+        sys.exit(2)

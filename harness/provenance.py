@@ -1,0 +1,29 @@
+"""What a result was made with. It names no user, host or path, so that it can be published."""
+
+import hashlib
+import platform
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+from .. import algorithms, bounds
+
+
+@cache
+def code_fingerprint() -> str:
+    digest = hashlib.sha256()
+    for folder in (algorithms.__path__[0], bounds.__path__[0], Path(__file__).parent):
+        for path in sorted(Path(folder).rglob("*.py")):
+            digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+def environment() -> dict[str, object]:
+    libraries = {name: version(name) for name in ("ratecheck", "numpy", "scipy", "numba")}
+    return {
+        "created": datetime.now(UTC).isoformat(timespec="seconds"),
+        "platform": f"{platform.system()} {platform.machine()}",
+        "code": code_fingerprint(),
+        "versions": libraries | {"python": platform.python_version()},
+    }

@@ -1,0 +1,28 @@
+"""junit.xml, for CI services. An inconclusive claim is skipped, so that it never shows green."""
+
+import re
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from ..results import Results
+from .overview import by_family, outcome, verdict_text
+
+_TAGS = {"unexpected": "failure", "error": "error", "inconclusive": "skipped"}
+_COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+
+
+def junit(results: Results) -> bytes:
+    suites = Element("testsuites", name="ratecheck")
+    for family, claims in by_family(results).items():
+        tags = [_TAGS.get(outcome(claim)) for claim in claims]
+        counts = {name: str(tags.count(tag)) for name, tag in _COUNTS.items()}
+        suite = SubElement(suites, "testsuite", counts, name=family, tests=str(len(claims)))
+        for claim, tag in zip(claims, tags, strict=True):
+            case = SubElement(suite, "testcase", classname=family, name=claim.id)
+            # XML has no way to hold control characters.
+            message = re.sub(r"[\x00-\x1f]", " ", f"{verdict_text(claim)}: {claim.reason}")
+            if tag:
+                SubElement(case, tag, message=message)
+            else:
+                SubElement(case, "system-out").text = message
+    indent(suites)
+    return tostring(suites, encoding="utf-8", xml_declaration=True)

@@ -1,0 +1,87 @@
+"""What the page, the summary and the terminal all say about a set of results."""
+
+import shlex
+from collections import Counter
+
+from ..checks.verdict import Verdict
+from ..results import ClaimRecord, Results, Table, family_of
+from ..words import counted, number
+
+OUTCOMES = ("consistent", "erratum shown", "inconclusive", "unexpected", "error")
+
+
+def outcome(claim: ClaimRecord) -> str:
+    """One of OUTCOMES. Inconclusive keeps its name even where it was foreseen."""
+    if claim.status in ("unexpected", "error"):
+        return claim.status
+    return "erratum shown" if claim.verdict == Verdict.VIOLATED else str(claim.verdict)
+
+
+def verdict_text(claim: ClaimRecord) -> str:
+    if claim.status == "unexpected":
+        return f"{claim.verdict} (unexpected)"
+    if claim.verdict == claim.expected != Verdict.CONSISTENT:
+        return f"{claim.verdict} ({'erratum' if claim.verdict == Verdict.VIOLATED else 'foreseen'})"
+    return str(claim.verdict)
+
+
+def slope_text(claim: ClaimRecord) -> str:
+    if claim.interval is None:
+        return ""
+    return f"{claim.slope:.3f} ± {(claim.interval[1] - claim.interval[0]) / 2:.3f}"
+
+
+def control_text(claim: ClaimRecord) -> str:
+    if claim.expected == Verdict.VIOLATED:
+        return "correction holds" if claim.control_is_caught else f"correction {claim.control}"
+    return "caught" if claim.control_is_caught else f"not caught ({claim.control})"
+
+
+def by_family(results: Results) -> dict[str, list[ClaimRecord]]:
+    families: dict[str, list[ClaimRecord]] = {}
+    for claim in results.claims:
+        families.setdefault(family_of(claim.id), []).append(claim)
+    return families
+
+
+def headline(results: Results) -> str:
+    counts = Counter(map(outcome, results.claims))
+    names = {"erratum shown": "errata shown", "error": "errors"}
+    parts = [
+        f"{counts[name]} {names.get(name, name) if counts[name] > 1 else name}"
+        for name in OUTCOMES
+        if counts[name]
+    ]
+    return f"{counted(len(results.claims), 'claim')}: {', '.join(parts) or 'none judged'}."
+
+
+def run_text(results: Results) -> str:
+    run = results.provenance
+    work = f"{number(run.evaluations, 2)} evaluations made or simulated, " * (run.evaluations > 0)
+    return (
+        f"Profile {run.profile}, seed {run.seed}, {run.created[:10]}: "
+        f"{work}{run.seconds:.0f} s on {counted(run.jobs, 'core')}."
+    )
+
+
+def command(results: Results, identifier: str) -> str:
+    run = results.provenance
+    return shlex.join(
+        ["ratecheck", "verify", identifier, "--profile", run.profile, "--seed", str(run.seed)]
+    )
+
+
+def families_table(results: Results) -> Table:
+    rows = []
+    for family, claims in by_family(results).items():
+        counts = Counter(map(outcome, claims))
+        cells = [str(counts[name] or "") for name in OUTCOMES]
+        rows.append([f"{family}/", results.families.get(family, ""), *cells])
+    return Table(header=["Family", "Subject", *map(str.capitalize, OUTCOMES)], rows=rows)
+
+
+def claims_table(claims: list[ClaimRecord]) -> Table:
+    rows = [
+        [c.id, c.rate or c.kind, slope_text(c), verdict_text(c), control_text(c)] for c in claims
+    ]
+    return Table(header=["Claim", "Check", "Slope", "Verdict", "Control"], rows=rows)

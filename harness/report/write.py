@@ -1,0 +1,101 @@
+"""Writing a report. All of it is made first, so that a failure leaves the previous one whole."""
+
+import base64
+import os
+import tempfile
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from ..results import Results, family_of, load_results
+from ..runner.workers import Failure, Workers, ignoring_ctrl_c
+from . import overview
+from .figures import render
+from .junit import junit
+from .tables import latex_table, markdown_table, markdown_text
+
+
+def file_stem(identifier: str) -> str:
+    return identifier.replace("/", "+")
+
+
+def require_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        cause = "it is a file" if folder.is_file() else error.strerror
+        raise ValueError(f"cannot write to the folder {folder}: {cause}") from None
+
+
+def write_report(results: Results, folder: Path, workers: Workers) -> None:
+    require_writable(folder)
+    files = _figures(results, workers)
+    tables = {exhibit.id: exhibit.table for exhibit in results.exhibits if exhibit.table}
+    tables["claims"] = overview.claims_table(results.claims)
+    for identifier, table in tables.items():
+        files[f"tables/{file_stem(identifier)}.tex"] = latex_table(table).encode()
+    for page in ("index.html", "summary.md"):
+        files[page] = _page(page, results, files).encode()
+    files["junit.xml"] = junit(results)
+    files["results.json"] = results.model_dump_json().encode()
+    replace_files(folder, files, outdated=_earlier_files(folder))
+
+
+def replace_files(folder: Path, files: Mapping[str, bytes], outdated: set[str]) -> None:
+    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
+        for index, (name, content) in enumerate(files.items()):
+            Path(staging, str(index)).write_bytes(content)
+            (folder / name).parent.mkdir(exist_ok=True)
+        with ignoring_ctrl_c():
+            for index, name in enumerate(files):
+                os.replace(Path(staging, str(index)), folder / name)
+            for name in outdated - files.keys():
+                (folder / name).unlink(missing_ok=True)
+
+
+def _earlier_files(folder: Path) -> set[str]:
+    """What the report in this folder wrote. Anything else there is the user's."""
+    with suppress(OSError, ValueError):
+        earlier = load_results(folder / "results.json")
+        stems = [file_stem(item.id) for item in (*earlier.claims, *earlier.exhibits)]
+        shapes = ("figures/{}.svg", "figures/{}.pdf", "tables/{}.tex")
+        return {shape.format(stem) for stem in stems for shape in shapes}
+    return set()
+
+
+def _figures(results: Results, workers: Workers) -> dict[str, bytes]:
+    items = [item for item in (*results.exhibits, *results.claims) if item.panels]
+    files = {}
+    for index, drawn in workers.complete("Drawing", [partial(render, i.panels) for i in items]):
+        if isinstance(drawn, Failure):
+            raise ValueError(f"cannot draw the figure of {items[index].id}: {drawn.cause}")
+        for extension, content in drawn.items():
+            files[f"figures/{file_stem(items[index].id)}.{extension}"] = content
+    return files
+
+
+def _page(name: str, results: Results, files: Mapping[str, bytes]) -> str:
+    def embedded(identifier: str) -> str:
+        svg = files[f"figures/{file_stem(identifier)}.svg"]
+        return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+
+    environment = Environment(
+        loader=FileSystemLoader(Path(__file__).parent / "templates"),
+        autoescape=select_autoescape(["html"]),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {
+        "embedded": embedded,
+        "family": family_of,
+        "stem": file_stem,
+        "markdown": markdown_text,
+        "markdown_table": markdown_table,
+    }
+    return environment.get_template(name).render(results=results, overview=overview)

@@ -1,0 +1,162 @@
+"""results.json: all that a report is drawn from. docs/results.md describes the format."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+
+from .checks.verdict import Verdict
+
+FORMAT = 1
+MAX_BYTES = 200_000_000
+# Ids become file names, anchors and shell words.
+ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]*(/[A-Za-z0-9][A-Za-z0-9_.-]*)+$"
+
+Id = Annotated[str, StringConstraints(pattern=ID_PATTERN, max_length=120)]
+Values = list[float | None]  # null where a value is missing or infinite
+Outcome = Verdict | Literal["error"]
+Status = Literal["as expected", "inconclusive", "unexpected", "error"]
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, ser_json_inf_nan="null")
+
+
+class Series(Record):
+    label: str
+    style: Literal["measured", "fit", "bound", "curve", "points"]
+    x: Values
+    y: Values
+    low: Values | None = None
+    high: Values | None = None
+
+    @model_validator(mode="after")
+    def _lengths_agree(self) -> "Series":
+        if any(
+            part is not None and len(part) != len(self.x) for part in (self.y, self.low, self.high)
+        ):
+            raise ValueError("a series needs as many values as x")
+        return self
+
+
+class Panel(Record):
+    title: str = ""
+    x_label: str
+    y_label: str
+    x_log: bool = True
+    y_log: bool = True
+    series: list[Series]
+    window: tuple[float, float] | None = None
+
+
+class Table(Record):
+    header: list[str]
+    rows: list[list[str]]
+
+
+class StoredCurve(Record):
+    statistic: str
+    runs: int
+    n: list[float]
+    logs: list[float]
+    covariance: list[list[float]]
+
+
+class ClaimRecord(Record):
+    id: Id
+    kind: str
+    statement: str
+    source: str
+    expected: Verdict
+    verdict: Outcome
+    reason: str
+    control: Outcome
+    control_statement: str
+    control_reason: str = ""
+    confirmation: Outcome | None = None
+    rate: str | None = None
+    slope: float | None = None
+    interval: tuple[float, float] | None = None
+    window: tuple[float, float] | None = None
+    curve: StoredCurve | None = None
+    panels: list[Panel] = []
+
+    @property
+    def control_is_caught(self) -> bool:
+        is_erratum = self.expected == Verdict.VIOLATED
+        return self.control == (Verdict.CONSISTENT if is_erratum else Verdict.VIOLATED)
+
+    @property
+    def status(self) -> Status:
+        if self.verdict == "error":
+            return "error"
+        if self.verdict == Verdict.INCONCLUSIVE:
+            was_foreseen = self.expected == self.verdict and self.control_is_caught
+            return "as expected" if was_foreseen else "inconclusive"
+        is_opposite = (self.verdict == Verdict.VIOLATED) != (self.expected == Verdict.VIOLATED)
+        return "unexpected" if is_opposite else "as expected"
+
+
+class ExhibitRecord(Record):
+    id: Id
+    title: str
+    caption: str
+    panels: list[Panel] = []
+    table: Table | None = None
+    error: str | None = None
+
+
+class Provenance(Record):
+    created: str
+    profile: str
+    seed: int
+    alpha: float
+    seconds: float
+    evaluations: float
+    jobs: int
+    platform: str
+    code: str
+    versions: dict[str, str]
+
+
+class Results(Record):
+    format: int = FORMAT
+    provenance: Provenance
+    families: dict[str, str] = {}  # the first part of an id, and its title
+    claims: list[ClaimRecord]
+    exhibits: list[ExhibitRecord] = []
+
+    def exit_code(self, strict: bool) -> int:
+        statuses = {claim.status for claim in self.claims}
+        if "unexpected" in statuses:
+            return 1
+        if "error" in statuses or any(exhibit.error for exhibit in self.exhibits):
+            return 2
+        return 3 if strict and "inconclusive" in statuses else 0
+
+
+def family_of(identifier: str) -> str:
+    return identifier.partition("/")[0]
+
+
+def load_results(path: Path) -> Results:
+    if path.stat().st_size > MAX_BYTES:
+        raise ValueError(f"{path} is larger than {MAX_BYTES // 10**6} MB, so it is no results file")
+    try:
+        stored = json.loads(path.read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is not JSON: {error}") from None
+    version = stored.get("format") if isinstance(stored, dict) else None
+    if type(version) is not int or version < 1:
+        raise ValueError(f"{path} is not a ratecheck results file: it has no format number")
+    if version > FORMAT:
+        raise ValueError(
+            f"{path} has format {version}, and this ratecheck reads up to format {FORMAT}: upgrade"
+        )
+    try:
+        return Results.model_validate(stored)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        raise ValueError(f"{path} is damaged at {place}: {first['msg']}") from None

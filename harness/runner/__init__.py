@@ -1,0 +1,1 @@
+"""Seeds and worker processes: from experiments to their runs."""

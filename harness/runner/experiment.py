@@ -1,0 +1,94 @@
+"""An experiment is one function, run many times with independent seeds."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..checks.runs import Floats
+
+RunFunction = Callable[[Floats, np.random.Generator], Mapping[str, ArrayLike]]
+
+SPENT = "spent"  # a run may return this measure: the evaluations that it made or simulated
+
+
+def geometric(first: float, last: float, points: int = 17, *, whole: bool = False) -> Floats:
+    """Checkpoints evenly spaced on the log scale; with `whole`, rounded to distinct integers."""
+    grid = np.geomspace(first, last, points)
+    return np.unique(np.round(grid)) if whole else grid
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """`run(grid, rng)` makes one run, and returns named measures with a value per checkpoint.
+
+    Run i gets the same generator in every experiment. Runs that draw their problem from it
+    first therefore meet the same instances, and can be compared in pairs.
+    Claims that hold the same Experiment object share its runs.
+    """
+
+    run: RunFunction
+    grid: ArrayLike
+    runs: int
+    axis: str = "n"
+    nightly_runs: int | None = None
+    longer_grid: ArrayLike | None = None  # for the confirmation run; ten times, if affordable
+
+    def __post_init__(self) -> None:
+        if not callable(self.run):
+            raise ValueError("an experiment needs a function run(grid, rng)")
+        if not all(type(runs) is int and 1 <= runs <= 10**6 for runs in self._run_counts()):
+            raise ValueError(f"runs must be a whole number from 1 to a million, not {self.runs}")
+
+    def _run_counts(self) -> tuple[int, int]:
+        return self.runs, self.nightly_runs or self.runs
+
+    def __getitem__(self, name: str) -> "Measure":
+        return Measure(self, name)
+
+    def plan(self, profile: str, seed: int, *, confirming: bool = False) -> "Plan":
+        grid = self.longer_grid if confirming and self.longer_grid is not None else self.grid
+        runs = self._run_counts()[profile == "nightly"]
+        return Plan(self.run, np.atleast_1d(np.asarray(grid, float)), runs, seed, int(confirming))
+
+
+@dataclass(frozen=True)
+class Measure:
+    """One of an experiment's measures: `experiment["regret"]`."""
+
+    experiment: Experiment
+    name: str
+    first: float = -math.inf
+    last: float = math.inf
+
+    def between(self, first: float, last: float = math.inf) -> "Measure":
+        """The same measure, at the checkpoints from `first` to `last` only."""
+        return replace(self, first=first, last=last)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """All that decides an experiment's results."""
+
+    run: RunFunction
+    grid: Floats
+    runs: int
+    seed: int
+    attempt: int
+
+    def make_runs(self, indices: range) -> dict[str, Floats]:
+        """Each measure, with a row for each of these runs."""
+        outputs = [self.run(self.grid.copy(), self._generator(index)) for index in indices]
+        if not all(isinstance(output, Mapping) for output in outputs):
+            raise ValueError('a run must return a dict of measures, such as {"regret": values}')
+        return {
+            name: np.array([np.atleast_1d(output[name]) for output in outputs], dtype=np.float64)
+            for name in outputs[0]
+        }
+
+    def _generator(self, index: int) -> np.random.Generator:
+        return np.random.default_rng(
+            np.random.SeedSequence(self.seed, spawn_key=(self.attempt, index))
+        )

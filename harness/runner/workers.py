@@ -1,0 +1,117 @@
+"""Worker processes. Unlike threads, they run Python code in parallel, and Ctrl-C can kill them."""
+
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
+
+from joblib import cpu_count
+from joblib.externals.loky import ProcessPoolExecutor
+
+Output = TypeVar("Output")
+Progress = Callable[[str, int, int], None]  # the stage, and how many of its tasks are done, of all
+
+# Threaded sums would make results depend on the machine, and the workers fill the cores anyway.
+_ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
+
+
+@dataclass(frozen=True)
+class Failure:
+    cause: str
+
+    @classmethod
+    def of(cls, error: BaseException) -> "Failure":
+        return cls(f"{type(error).__name__}: {error}")
+
+
+@contextmanager
+def ignoring_ctrl_c() -> Iterator[None]:
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    previous = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def _guarded(task: Callable[[], Output]) -> Output | Failure:
+    try:
+        return task()
+    except (Exception, SystemExit) as error:
+        return Failure.of(error)
+
+
+class Workers:
+    def __init__(self, jobs: int | None = None, progress: Progress | None = None) -> None:
+        self.jobs: int = jobs or cpu_count()
+        self._progress = progress
+        self._pool: Any = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stop()
+
+    def complete(
+        self, stage: str, tasks: Sequence[Callable[[], Output]]
+    ) -> Iterator[tuple[int, Output | Failure]]:
+        """Each task's index and outcome, as they finish. One failure spoils no other task."""
+        for done, outcome in enumerate(self._outcomes(tasks, stage), start=1):
+            self._report(stage, done, len(tasks))
+            yield outcome
+
+    def _report(self, stage: str, done: int, total: int) -> None:
+        if self._progress and total:
+            self._progress(stage, done, total)
+
+    def _outcomes(
+        self, tasks: Sequence[Callable[[], Output]], stage: str
+    ) -> Iterator[tuple[int, Output | Failure]]:
+        self._report(stage, 0, len(tasks))
+        waiting = deque(range(len(tasks)))
+        running: dict[Future[Any], int] = {}
+        while waiting or running:
+            while waiting and len(running) < 3 * self.jobs:
+                index = waiting.popleft()
+                running[self._submit(tasks[index])] = index
+            finished = wait(running, return_when=FIRST_COMPLETED).done
+            if any(isinstance(future.exception(), BrokenExecutor) for future in finished):
+                # A dead worker takes the pool with it. Running each task alone finds the culprit.
+                self._stop()
+                for index in running.values():
+                    yield index, self._outcome(self._submit(tasks[index]))
+                running.clear()
+            else:
+                for future in finished:
+                    yield running.pop(future), self._outcome(future)
+
+    def _outcome(self, future: Future[Output | Failure]) -> Output | Failure:
+        error = future.exception()
+        if isinstance(error, BrokenExecutor):
+            self._stop()
+            return Failure("the worker process died: it crashed, or ran out of memory")
+        return Failure.of(error) if error else future.result()
+
+    def _submit(self, task: Callable[[], Output]) -> Future[Output | Failure]:
+        if self._pool is None:
+            with ignoring_ctrl_c():  # which the workers inherit, so that only this process hears it
+                self._pool = ProcessPoolExecutor(self.jobs, env=_ONE_THREAD)
+                return self._pool.submit(_guarded, task)
+        try:
+            return self._pool.submit(_guarded, task)
+        except BrokenExecutor as error:
+            broken: Future[Output | Failure] = Future()
+            broken.set_exception(error)
+            return broken
+
+    def _stop(self) -> None:
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None

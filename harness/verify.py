@@ -1,0 +1,162 @@
+"""From a catalogue to its results: run, judge, and confirm what is unexpectedly violated."""
+
+import time
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from .checks.rate import RateResult
+from .checks.verdict import NIGHTLY_ERROR_BUDGET, Result, Verdict
+from .claims.catalogue import Catalogue
+from .claims.claim import Check, Claim, Exhibit
+from .provenance import environment
+from .results import (
+    ClaimRecord,
+    ExhibitRecord,
+    Outcome,
+    Panel,
+    Provenance,
+    Results,
+    StoredCurve,
+    Table,
+    family_of,
+)
+from .runner.evidence import Evidence, ExperimentError, gather
+from .runner.experiment import Experiment
+from .runner.workers import Failure, Workers
+
+
+@dataclass(frozen=True)
+class _Finding:
+    outcome: Outcome
+    reason: str
+    panels: list[Panel]
+    result: Result | None = None
+
+
+def verify(catalogue: Catalogue, profile: str, seed: int, workers: Workers) -> Results:
+    started = time.monotonic()
+
+    def run(stage: str, experiments: Iterable[Experiment], confirming: bool = False) -> Evidence:
+        plans = {each: each.plan(profile, seed, confirming=confirming) for each in experiments}
+        return gather(plans, workers, stage)
+
+    items = (*catalogue.claims, *catalogue.exhibits)
+    evidence = run("Running", (experiment for item in items for experiment in item.experiments))
+    records = {claim.id: _judge(claim, evidence, catalogue.alpha) for claim in catalogue.claims}
+
+    suspects = [claim for claim in catalogue.claims if _needs_confirming(records[claim.id])]
+    measures = (measure for claim in suspects for measure in claim.check.measures)
+    fresh = run("Confirming", (measure.experiment for measure in measures), confirming=True)
+    records |= {claim.id: _confirm(claim, records[claim.id], fresh) for claim in suspects}
+
+    exhibits = [_build(exhibit, evidence, records) for exhibit in catalogue.exhibits]
+    provenance = {
+        "profile": profile,
+        "seed": seed,
+        "alpha": catalogue.alpha,
+        "seconds": round(time.monotonic() - started, 1),
+        "evaluations": evidence.evaluations + fresh.evaluations,
+        "jobs": workers.jobs,
+    }
+    shown = {family_of(item.id) for item in items}
+    return Results(
+        provenance=Provenance.model_validate(provenance | environment()),
+        families={name: title for name, title in catalogue.titles.items() if name in shown},
+        claims=list(records.values()),
+        exhibits=exhibits,
+    )
+
+
+def _cause(error: Exception) -> str:
+    return str(error) if isinstance(error, ExperimentError) else Failure.of(error).cause
+
+
+def _find(check: Check, evidence: Evidence, alpha: float, title: str) -> _Finding:
+    try:
+        result, panel = check.judge(evidence, alpha)
+    except Exception as error:  # one broken claim must not cost the others their verdicts
+        return _Finding("error", _cause(error), [])
+    titled = panel.model_copy(update={"title": f"{title}: {result.verdict}"})
+    return _Finding(result.verdict, result.reason, [titled], result)
+
+
+def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:
+    is_erratum = claim.expected == Verdict.VIOLATED
+    titles = ("As printed", "Corrected") if is_erratum else ("Claim", "Control")
+    main = _find(claim.check, evidence, alpha, titles[0])
+    control = _find(claim.control.check, evidence, alpha, titles[1])
+    record = ClaimRecord(
+        id=claim.id,
+        kind=claim.check.kind,
+        statement=claim.statement,
+        source=claim.source,
+        expected=Verdict(claim.expected),
+        verdict=main.outcome,
+        reason=main.reason,
+        control=control.outcome,
+        control_statement=claim.control.statement,
+        control_reason=control.reason,
+        panels=main.panels + control.panels,
+        **(rate_fields(main.result) if isinstance(main.result, RateResult) else {}),
+    )
+    if record.control_is_caught or record.status in ("unexpected", "error"):
+        return record
+    if control.outcome == "error":
+        return _amended(record, "error", f"The control could not be judged: {control.reason}.")
+    return _amended(
+        record,
+        Verdict.INCONCLUSIVE,
+        f"The control came out {control.outcome}, so this check has not shown that it can tell "
+        f"true from false. By itself the claim was {main.outcome}.",
+    )
+
+
+def rate_fields(result: RateResult) -> dict[str, Any]:
+    fit = result._fit
+    if not fit.has_slope:
+        return {"rate": str(result._rate)}
+    curve = StoredCurve(
+        statistic=fit.statistic.name,
+        runs=fit.curve.runs,
+        n=fit.curve.n.tolist(),
+        logs=fit.curve.logs.tolist(),
+        covariance=fit.curve.covariance.tolist(),
+    )
+    fitted = {"slope": result.slope, "interval": result.interval, "window": result.window}
+    return {"rate": str(result._rate), "curve": curve, **fitted}
+
+
+def _amended(record: ClaimRecord, verdict: Outcome, preface: str, **changes: Any) -> ClaimRecord:
+    reason = f"{preface} {record.reason}"
+    return record.model_copy(update={"verdict": verdict, "reason": reason, **changes})
+
+
+def _needs_confirming(record: ClaimRecord) -> bool:
+    return record.verdict == Verdict.VIOLATED and record.expected != Verdict.VIOLATED
+
+
+def _confirm(claim: Claim, record: ClaimRecord, fresh: Evidence) -> ClaimRecord:
+    second = _find(claim.check, fresh, NIGHTLY_ERROR_BUDGET, "Confirmation")
+    is_longer = any(measure.experiment.longer_grid is not None for measure in claim.check.measures)
+    rerun = f"A second run, with fresh seeds on {'a longer' if is_longer else 'the same'} grid,"
+    if second.outcome == Verdict.VIOLATED:
+        verdict, preface = second.outcome, f"{rerun} confirms the violation."
+    elif second.outcome == "error":
+        verdict, preface = second.outcome, f"{rerun} failed: {second.reason}. First run:"
+    else:
+        verdict = Verdict.INCONCLUSIVE
+        preface = f"{rerun} was {second.outcome}, so the violation does not stand. First run:"
+    panels = record.panels + second.panels
+    return _amended(record, verdict, preface, confirmation=second.outcome, panels=panels)
+
+
+def _build(
+    exhibit: Exhibit, evidence: Evidence, records: Mapping[str, ClaimRecord]
+) -> ExhibitRecord:
+    record = ExhibitRecord(id=exhibit.id, title=exhibit.title, caption=exhibit.caption)
+    try:
+        content = exhibit.build(evidence, records)
+    except Exception as error:
+        return record.model_copy(update={"error": _cause(error)})
+    return record.model_copy(update={"table" if isinstance(content, Table) else "panels": content})

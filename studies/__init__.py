@@ -1,0 +1,1 @@
+"""Studies of ratecheck itself. Each runs with `python -m studies.NAME`, and writes a docs page."""
