@@ -101,8 +101,8 @@ def hellinger_evaluations(
     _require_two_points(epsilon, delta)
     _require_sphere(p, c, gamma)
     require(2 * epsilon <= reach <= 1, f"2 epsilon <= reach <= 1, not reach = {reach}")
-    # The two distances differ by at most 2 epsilon. The gap is smooth in the nearer one.
-    nearer = np.linspace(0, reach - 2 * epsilon, 4097)
+    # The two distances differ by at most 2 epsilon. The gap can peak sharply near the optimum.
+    nearer = (reach - 2 * epsilon) * np.append(np.linspace(0, 1, 2049), np.logspace(-15, 0, 2049))
     near, far = (gamma * radius**p + c for radius in (nearer, nearer + 2 * epsilon))
     theta = np.max(np.arcsin(np.sqrt(far)) - np.arcsin(np.sqrt(near)))
     require(theta > 1e-13, f"an epsilon that double precision can resolve, not {epsilon}")

@@ -111,7 +111,7 @@ class REDA(Optimizer):
         self._start_race()
 
     def _means(self, problem: Problem) -> Floats:
-        return np.array([problem.mean(arm) for arm in self._arms])
+        return np.array([problem._mean(arm) for arm in self._arms])
 
     def _ask(self) -> Floats:
         return self._arms[self.evaluations % ARMS]

@@ -21,7 +21,9 @@ from ..results import Panel, Series, Values
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555", "#8C6D31"]
 MARKERS = "os^DvP<X"
 BOUND_STYLES = [("#B2182B", "--"), ("#1B7837", "-."), ("#762A83", ":"), ("#555555", "--")]
-PANEL_WIDTH, PANEL_HEIGHT = 4.9, 3.5  # inches
+# In inches. Margins are fixed, because automatic layout would draw each figure twice more.
+PANEL_WIDTH, PLOT_WIDTH, PLOT_HEIGHT = 4.9, 4.0, 2.6
+LEFT, ABOVE, BELOW, LEGEND_ROW = 0.72, 0.3, 0.62, 0.16
 STYLE: Any = {
     "font.size": 9,
     "axes.titlesize": 10,
@@ -31,7 +33,9 @@ STYLE: Any = {
     "grid.color": "#EAEAEA",
     "axes.axisbelow": True,
     "legend.fontsize": 7.5,
-    "legend.edgecolor": "none",
+    "legend.frameon": False,
+    "legend.columnspacing": 1.2,
+    "axes.titley": 1.0,
     "text.parse_math": False,  # users' labels stay text
     "text.usetex": False,
     "svg.fonttype": "none",
@@ -44,15 +48,17 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def render(panels: Sequence[Panel], formats: Sequence[str] = ("svg", "pdf")) -> dict[str, bytes]:
     columns = min(2, len(panels))
-    rows = math.ceil(len(panels) / columns)
+    legend_rows = max(math.ceil(len(panel.series) / 2) for panel in panels)
+    panel_height = ABOVE + PLOT_HEIGHT + BELOW + LEGEND_ROW * legend_rows
+    width, height = PANEL_WIDTH * columns, panel_height * math.ceil(len(panels) / columns)
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Data has no positive values")
-        figure = Figure(figsize=(PANEL_WIDTH * columns, PANEL_HEIGHT * rows))
+        figure = Figure(figsize=(width, height))
         for index, panel in enumerate(panels):
             row, column = divmod(index, columns)
-            # Fixed margins: automatic layout would draw each figure twice more.
-            left, bottom = (column + 0.145) / columns, (rows - row - 0.865) / rows
-            _draw(figure.add_axes((left, bottom, 0.82 / columns, 0.775 / rows)), panel)
+            left, top = LEFT + column * PANEL_WIDTH, height - ABOVE - row * panel_height
+            place = np.array([left, top - PLOT_HEIGHT, PLOT_WIDTH, PLOT_HEIGHT])
+            _draw(figure.add_axes(tuple(place / [width, height, width, height])), panel)
         files = {}
         for extension in formats:
             buffer = io.BytesIO()
@@ -84,13 +90,16 @@ def _draw(axes: Axes, panel: Panel) -> None:
     if panel.window:
         axes.axvspan(*panel.window, color="#000000", alpha=0.05, linewidth=0, zorder=0)
     axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
+    axes.xaxis.set_label_coords(0.5, -0.11)
+    axes.yaxis.set_label_coords(-0.125, 0.5)
     _set_ticks(axes.xaxis, panel.x_log)
     _set_ticks(axes.yaxis, panel.y_log)
     if len(only := {x for line in panel.series for x in line.x if x is not None}) == 1:
         axes.set_xticks(list(only))
     labelled = [pair for pair in zip(handles, panel.series, strict=True) if pair[1].label]
     if labelled:
-        axes.legend([handle for handle, _ in labelled], [line.label for _, line in labelled])
+        entries = [handle for handle, _ in labelled], [line.label for _, line in labelled]
+        axes.legend(*entries, loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=2)
 
 
 def _array(values: Values, positive: bool = False) -> Floats:

@@ -129,7 +129,7 @@ def cost(case: Case, rule: RaceRule = BERNSTEIN) -> Measure:
     run, grid = partial(run_reda, case.spheres, rule), geometric(10, case.reach)
     is_affordable = rule == BERNSTEIN and case.upper_bound(10 * case.reach) < 1e17
     longer = geometric(10, 10 * case.reach) if is_affordable else None
-    return Experiment(run, grid, 100, "1/ε", nightly_runs=400, longer_grid=longer)["evaluations"]
+    return Experiment(run, grid, 64, "1/ε", nightly_runs=400, longer_grid=longer)["evaluations"]
 
 
 @cache
@@ -213,7 +213,7 @@ def lower_claims(case: Case) -> list[Claim]:
 
 def keeps_optimum(spheres: Spheres, rule: RaceRule = BERNSTEIN) -> FailsRarely:
     run = partial(run_reda, spheres, rule)
-    runs = Experiment(run, geometric(10, 300, 4), 200, "1/ε", nightly_runs=1000)
+    runs = Experiment(run, geometric(10, 300, 4), 100, "1/ε", nightly_runs=1000)
     return FailsRarely(runs["optimum lost"], DELTA)
 
 

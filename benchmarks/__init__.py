@@ -1,0 +1,1 @@
+"""The asv suite. Each `setup` runs the code once, so that no timing includes compilation."""

@@ -1,0 +1,49 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from ratecheck.algorithms import jit
+
+CALLER = "from .jit import kernel\nfrom .callee import g\n@kernel\ndef f():\n    return g()\n"
+CALLEE = "from .jit import inlined\n@inlined\ndef g():\n    return {}\n"
+PROBE = "from toy.caller import f; print(f(), sum(f.stats.cache_hits.values()))"
+
+
+@pytest.fixture
+def call_toy(tmp_path):
+    package = tmp_path / "toy"
+    package.mkdir()
+    shutil.copy(jit.__file__, package)
+    (package / "caller.py").write_text(CALLER)
+
+    def call(constant, cache=tmp_path / "cache"):
+        (package / "callee.py").write_text(CALLEE.format(constant))
+        environment = os.environ | {"RATECHECK_CACHE": str(cache)}
+        command = [sys.executable, "-B", "-c", PROBE]
+        output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
+        return tuple(map(int, output.split()))
+
+    return call
+
+
+def test_an_edit_to_a_callee_in_another_file_is_never_stale(call_toy):
+    assert call_toy(1) == (1, 0)
+    assert call_toy(1) == (1, 1)
+    assert call_toy(2) == (2, 0)
+
+
+def test_an_unwritable_cache_turns_caching_off(call_toy, tmp_path):
+    assert call_toy(1, cache=Path(__file__) / "below-a-file") == (1, 0)
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_old_caches_are_pruned(call_toy, tmp_path):
+    for index in range(20):
+        (tmp_path / "cache/compiled" / str(index)).mkdir(parents=True)
+    call_toy(1)
+    assert len(list((tmp_path / "cache/compiled").iterdir())) == jit.CACHES_KEPT
+    assert list(tmp_path.rglob("*.nbi"))

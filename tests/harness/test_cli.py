@@ -1,0 +1,66 @@
+import json
+import os
+import signal
+import subprocess
+
+import pytest
+
+
+def test_verify_measures_table_10_1_and_report_redraws_it(ratecheck, tmp_path):
+    done = ratecheck("verify", "reda/table-10.1", "--strict", "--out", "first")
+    assert done.returncode == 0, done.stdout
+    stored = json.loads((tmp_path / "first/results.json").read_bytes())
+    assert [round(claim["slope"]) for claim in stored["claims"]] == [1, 2, 2, 4]
+    assert {(c["verdict"], c["control"]) for c in stored["claims"]} == {("consistent", "violated")}
+    assert stored["provenance"]["evaluations"] > 1e12
+
+    assert ratecheck("report", "first/results.json", "--out", "second").returncode == 0
+    for name in ("index.html", "summary.md", "junit.xml", "tables/reda+table-10.1.tex"):
+        assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
+
+
+def test_list_and_bound_print_json(ratecheck):
+    claims = json.loads(ratecheck("list", "race", "--json").stdout)["claims"]
+    assert {claim["id"].partition("/")[0] for claim in claims} == {"race"}
+    bound = ratecheck("bound", "min-evaluations", "epsilon=1/10", "delta=.05", "points=2", "--json")
+    assert json.loads(bound.stdout)["value"] == 22
+    assert "reda-evaluations" in ratecheck("bound").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("verify rda/", "Did you mean reda/?"),
+        ("verify race --out file/below", "cannot write to the folder"),
+        ("report missing.json", "missing.json: No such file"),
+        ("report file", "is not JSON"),
+        ("bound min-evaluation", "Did you mean min-evaluations?"),
+        ("bound min-evaluations epsilon=0.1", "delta is missing"),
+        ("bound min-evaluations epsilon=x", "epsilon must be a number"),
+        ("bound min-evaluations epsilon=0.1 delta=0.3 points=2", "0 < delta < 0.25"),
+    ],
+)
+def test_bad_input_gets_one_line_and_exit_code_2(ratecheck, tmp_path, arguments, message):
+    (tmp_path / "file").write_text("text")
+    done = ratecheck(*arguments.split())
+    assert done.returncode == 2
+    assert message in done.stderr
+    assert len(done.stderr.splitlines()) == 1
+
+
+def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
+    (tmp_path / "index.html").write_text("previous")
+    command = [program, "verify", "--profile", "nightly", "--out", tmp_path]
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as run:
+        while not run.stderr.readline().startswith("Running"):
+            assert run.poll() is None
+        with pytest.raises(subprocess.TimeoutExpired):
+            run.wait(3)
+        os.killpg(run.pid, signal.SIGINT)
+        assert "Traceback" not in run.communicate(timeout=60)[1]
+    assert run.returncode == 130
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+        ("index.html", "previous")
+    ]
