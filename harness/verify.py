@@ -138,7 +138,7 @@ def _needs_confirming(record: ClaimRecord) -> bool:
 
 def _confirm(claim: Claim, record: ClaimRecord, fresh: Evidence) -> ClaimRecord:
     second = _find(claim.check, fresh, NIGHTLY_ERROR_BUDGET, "Confirmation")
-    is_longer = any(measure.experiment.longer_grid is not None for measure in claim.check.measures)
+    is_longer = any(measure.experiment.stretch > 1 for measure in claim.check.measures)
     rerun = f"A second run, with fresh seeds on {'a longer' if is_longer else 'the same'} grid,"
     if second.outcome == Verdict.VIOLATED:
         verdict, preface = second.outcome, f"{rerun} confirms the violation."

@@ -49,8 +49,10 @@ def panel(x_label: str, y_label: str, lines: Sequence[Series], **options: Any) -
         known = [value for value in values if value is not None]
         return bool(known) and min(known) > 0 and max(known) > 4 * min(known)
 
+    steps = np.diff(np.array(lines[0].x, float))
+    is_evenly_spaced = len(steps) > 1 and np.allclose(steps, steps[0])
     scales: dict[str, Any] = {
-        "x_log": wants_log([x for line in lines for x in line.x]),
+        "x_log": wants_log([x for line in lines for x in line.x]) and not is_evenly_spaced,
         "y_log": wants_log([y for line in lines for y in line.y]),
     }
     return Panel(x_label=x_label, y_label=y_label, series=list(lines), **scales | options)

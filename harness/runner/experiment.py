@@ -34,7 +34,8 @@ class Experiment:
     runs: int
     axis: str = "n"
     nightly_runs: int | None = None
-    longer_grid: ArrayLike | None = None  # for the confirmation run; ten times, if affordable
+    nightly_grid: ArrayLike | None = None
+    stretch: float = 1.0  # how much longer a confirmation run's grid is: 10, if affordable
 
     def __post_init__(self) -> None:
         if not callable(self.run):
@@ -49,9 +50,13 @@ class Experiment:
         return Measure(self, name)
 
     def plan(self, profile: str, seed: int, *, confirming: bool = False) -> "Plan":
-        grid = self.longer_grid if confirming and self.longer_grid is not None else self.grid
-        runs = self._run_counts()[profile == "nightly"]
-        return Plan(self.run, np.atleast_1d(np.asarray(grid, float)), runs, seed, int(confirming))
+        is_nightly = profile == "nightly"
+        chosen = self.nightly_grid if is_nightly and self.nightly_grid is not None else self.grid
+        grid = np.atleast_1d(np.asarray(chosen, float))
+        if confirming and self.stretch > 1:
+            whole = bool(np.all(grid == np.round(grid)))
+            grid = geometric(grid[0], self.stretch * grid[-1], len(grid), whole=whole)
+        return Plan(self.run, grid, self._run_counts()[is_nightly], seed, int(confirming))
 
 
 @dataclass(frozen=True)

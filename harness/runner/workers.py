@@ -78,7 +78,8 @@ class Workers:
         waiting = deque(range(len(tasks)))
         running: dict[Future[Any], int] = {}
         while waiting or running:
-            while waiting and len(running) < 3 * self.jobs:
+            # No more than loky queues at once: it trips over the rest when it is killed.
+            while waiting and len(running) < 2 * self.jobs:
                 index = waiting.popleft()
                 running[self._submit(tasks[index])] = index
             finished = wait(running, return_when=FIRST_COMPLETED).done

@@ -15,8 +15,8 @@ def noisy(shape, n, rng):
     return {HOSTILE: shape(n) * rng.lognormal(0, 0.1, len(n))}
 
 
-def curve(shape, longer=None):
-    return Experiment(partial(noisy, shape), GRID, 30, longer_grid=longer)[HOSTILE]
+def curve(shape, stretch=1):
+    return Experiment(partial(noisy, shape), GRID, 30, stretch=stretch)[HOSTILE]
 
 
 def raises(n, rng):
@@ -30,7 +30,7 @@ def dies(n, rng):
 ROOT = curve(lambda n: n**-0.5)
 CAUGHT = Control("Too fast.", FollowsRate(ROOT, "O(1/n)"))
 HOLDS = Control("The true rate.", FollowsRate(ROOT, "O(n^-1/2)"))
-LATE = curve(lambda n: np.minimum(1, 1e5 / n), longer=geometric(10, 1e10))
+LATE = curve(lambda n: np.minimum(1, 1e5 / n), stretch=1e5)
 
 
 def claim(name, measure, rate, control=CAUGHT, **options):

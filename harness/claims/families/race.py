@@ -60,9 +60,8 @@ def run_races(
 
 
 def races(means: Means, rule: RaceRule, grid: Floats, runs: int) -> Experiment:
-    longer = geometric(grid[0], 10 * grid[-1], len(grid))
     run = partial(run_races, means, rule)
-    return Experiment(run, grid, runs, "1/gap", nightly_runs=4 * runs, longer_grid=longer)
+    return Experiment(run, grid, runs, "1/gap", nightly_runs=4 * runs, stretch=10)
 
 
 def rounds_allowed(inverse_gap: float) -> float:

@@ -128,8 +128,8 @@ class Case:
 def cost(case: Case, rule: RaceRule = BERNSTEIN) -> Measure:
     run, grid = partial(run_reda, case.spheres, rule), geometric(10, case.reach)
     is_affordable = rule == BERNSTEIN and case.upper_bound(10 * case.reach) < 1e17
-    longer = geometric(10, 10 * case.reach) if is_affordable else None
-    return Experiment(run, grid, 64, "1/ε", nightly_runs=400, longer_grid=longer)["evaluations"]
+    stretch = 10 if is_affordable else 1
+    return Experiment(run, grid, 64, "1/ε", nightly_runs=400, stretch=stretch)["evaluations"]
 
 
 @cache
