@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
 
-.PHONY: verify test lint wheel-check bench calibration report
+.PHONY: verify test lint wheel-check bench compare calibration report
 
 verify: .venv/with-core  ## run the quick profile, and write ratecheck-report/
 	$(BIN)/ratecheck verify $(ARGS)
@@ -21,6 +21,9 @@ wheel-check:  ## install a built wheel elsewhere, and use it there
 bench: .venv/with-bench  ## time the working tree
 	$(BIN)/asv machine --yes > /dev/null
 	$(BIN)/asv run --python=same --show-stderr $(ARGS)
+
+compare: .venv/with-compare  ## time ratecheck beside its peers
+	$(BIN)/python -m studies.compare $(ARGS)
 
 calibration: .venv/with-core
 	$(BIN)/python -m studies.calibration

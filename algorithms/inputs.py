@@ -80,10 +80,3 @@ def as_box(bounds: ArrayLike) -> Floats:
                 f"not ({low:g}, {high:g})"
             )
     return box
-
-
-def as_range(name: str, value: ArrayLike) -> tuple[float, float]:
-    low, high = as_point(name, value, 2).tolist()
-    if not low < high:
-        raise ValueError(f"{name} must be (low, high) with low < high, not ({low:g}, {high:g})")
-    return low, high

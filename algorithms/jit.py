@@ -16,6 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 import platformdirs
+from numba.extending import intrinsic, overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -80,3 +81,29 @@ def kernel(function: Function) -> Function:
 def inlined(function: Function) -> Function:
     """Compile a small function, under the same terms, into each of its callers."""
     return _compile(function, inline=True)
+
+
+def uncompiled(function: Function) -> Function:
+    """The same code run by Python: cheaper if it is tiny, as a Generator takes 9 us to pass."""
+    return getattr(function, "py_func", function)
+
+
+def pick(condition: Any, if_true: float, if_false: float) -> float:
+    """A conditional that compiles to no branch, for comparisons that are as good as random."""
+    return if_true if condition else if_false
+
+
+@intrinsic
+def _select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        choice = builder.select(*arguments)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    value = context.unify_types(if_true, if_false)
+    return value(_numba.boolean, value, value), generate
+
+
+@overload(pick, jit_options={"forceinline": True, "_nrt": False})
+def _compiled_pick(condition, if_true, if_false):  # noqa: ANN001, ANN202 (must match the lambda)
+    return lambda condition, if_true, if_false: _select(condition, if_true, if_false)  # type: ignore

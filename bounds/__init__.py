@@ -1,6 +1,6 @@
 """Lower and upper bounds, as pure mathematics. Each refuses parameters outside its hypotheses."""
 
-from . import noisy
+from . import covering, noisy, regret
 from .rate import Rate
 
-__all__ = ["Rate", "noisy"]
+__all__ = ["Rate", "covering", "noisy", "regret"]

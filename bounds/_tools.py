@@ -3,6 +3,9 @@
 import math
 from collections.abc import Callable
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 
 def require(holds: bool, hypothesis: str) -> None:
     if not holds:
@@ -36,3 +39,11 @@ def least_integer(holds: Callable[[int], bool], start: int = 1) -> int:
         middle = (low + high) // 2
         low, high = (low, middle) if holds(middle) else (middle, high)
     return high
+
+
+def as_matrix(name: str, values: ArrayLike) -> NDArray[np.float64]:
+    matrix = np.asarray(values, dtype=np.float64)
+    matrix = matrix[:, None] if matrix.ndim == 1 else matrix
+    holds = matrix.ndim == 2 and matrix.size > 0 and bool(np.isfinite(matrix).all())
+    require(holds, f"{name} to be a finite, non-empty table")
+    return matrix

@@ -25,7 +25,7 @@ class Record(BaseModel):
 
 class Series(Record):
     label: str
-    style: Literal["measured", "fit", "bound", "curve", "points"]
+    style: Literal["measured", "fit", "bound", "curve", "segments"]
     x: Values
     y: Values
     low: Values | None = None

@@ -87,12 +87,12 @@ def pull_one_by_one(
     race: RaceState,
     means: Floats,
     noise: Noise,
-    scaling: tuple[float, float],
+    mapping: tuple[float, float],
     rng: np.random.Generator,
     pulls: int,
 ) -> bool:
     """Make up to `pulls` more pulls, each scaled as (observation - origin) / span."""
-    origin, span = scaling
+    origin, span = mapping
     arm = race.pulls[0] % ARMS
     for _ in range(pulls):
         if record(race, arm, (observe(noise, means[arm], rng) - origin) / span):

@@ -5,8 +5,9 @@ from abc import ABC, abstractmethod
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..inputs import Floats, Seed, as_box, as_count, as_number, as_point, as_range
+from ..inputs import Floats, Seed, as_box, as_count, as_point
 from ..problems.problem import Problem
+from ..scale import Scale
 
 
 class Optimizer(ABC):
@@ -17,6 +18,7 @@ class Optimizer(ABC):
     """
 
     _chunk = 100_000  # evaluations between two returns to Python, where Ctrl-C is heard
+    _needs_landscape = False  # whether `_advance` computes means in compiled code
 
     def __init__(
         self, bounds: ArrayLike, loss_range: ArrayLike | None, maximize: bool, seed: Seed
@@ -25,10 +27,7 @@ class Optimizer(ABC):
         self.evaluations = 0
         self._rng = np.random.default_rng(seed)
         self._asked: Floats | None = None
-        unbounded = loss_range is None
-        low, high = (0.0, 1.0) if unbounded else as_range("loss_range", loss_range)
-        self._loss_range = (-np.inf, np.inf) if unbounded else (low, high)
-        self._scaling = (high, low - high) if maximize else (low, high - low)
+        self._scale = Scale.of("loss", loss_range, flip=maximize)
 
     @abstractmethod
     def _ask(self) -> Floats: ...
@@ -56,15 +55,7 @@ class Optimizer(ABC):
             raise ValueError("this tell matches no ask: call ask() first, and tell() once for it")
         if type(x) is not np.ndarray or x.tobytes() != self._asked.tobytes():
             self._check_is_asked(as_point("x", x, len(self.bounds)), self._asked)
-        loss = as_number("the loss", loss)
-        low, high = self._loss_range
-        if not low <= loss <= high:
-            raise ValueError(
-                f"the loss {loss} lies outside [{low:g}, {high:g}]: "
-                "state the range of your losses with loss_range=(low, high)"
-            )
-        origin, span = self._scaling
-        self._tell((loss - origin) / span)
+        self._tell(self._scale(loss))
         self._asked = None
         self.evaluations += 1
 
@@ -72,8 +63,10 @@ class Optimizer(ABC):
         """Spend more evaluations on a built-in problem: as ask and tell do, at compiled speed."""
         end = self.evaluations + as_count("evaluations", evaluations, least=0)
         self._check_fits(problem)
-        if self._asked is not None and self.evaluations < end:
-            self.tell(self._asked, problem(self._asked))
+        must_step = self._needs_landscape and problem._landscape is None
+        while (must_step or self._asked is not None) and self.evaluations < end:
+            x = self.ask()
+            self.tell(x, problem(x))
         while self.evaluations < end:
             chunk = min(self._chunk, end - self.evaluations)
             self._advance(problem, chunk)
@@ -89,9 +82,4 @@ class Optimizer(ABC):
             raise ValueError("this needs a built-in problem: use ask and tell on your own function")
         if not np.array_equal(problem.bounds, self.bounds):
             raise ValueError("the optimiser and the problem must have the same bounds")
-        (low, high), (lowest, highest) = self._loss_range, problem.loss_range
-        if lowest < low - 1e-12 or highest > high + 1e-12:
-            raise ValueError(
-                f"{type(self).__name__} needs losses in [{low:g}, {high:g}], "
-                f"but this problem's lie in [{lowest:g}, {highest:g}]"
-            )
+        self._scale.require_covers(*problem.loss_range)

@@ -6,6 +6,7 @@ increases with the Euclidean distance to its optimum: on a tilted ellipse the op
 """
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -76,7 +77,7 @@ class REDA(Optimizer):
         cannot be decided in 2^53 rounds ends the simulation too.
         """
         self._check_fits(problem)
-        if problem.noise.law != BERNOULLI or self._scaling != (0.0, 1.0):
+        if problem._noise.law != BERNOULLI or self._scale.mapping != (0.0, 1.0):
             raise ValueError("jumping needs Bernoulli losses, minimised and unscaled: use run()")
         precision = as_positive("precision", precision, or_zero=True)
         budget = as_count("budget", budget, least=0, most=MAX_EVALUATIONS)
@@ -84,21 +85,19 @@ class REDA(Optimizer):
             self.run(problem, rest_of_round)
         self._asked = None
         while self.diagonal > precision:
-            before = int(self._race.pulls[0])
             rounds = (budget - self.evaluations) // ARMS
-            decided = jump_ahead(self._race, self._means(problem), problem.rng, rounds)
-            self.evaluations += int(self._race.pulls[0]) - before
+            made, decided = self._continue_race(problem, jump_ahead, problem._rng, rounds)
+            self.evaluations += made
             if not decided:
                 return False
-            self._cut()
         return True
 
     def _start_race(self) -> None:
         self._axis = axis = int(self._widths.argmax())
-        self._arms = np.tile(self.recommend(), (ARMS, 1))
-        self._arms[:, axis] = self._corner[axis] + self._widths[axis] * np.array([0.0, 0.5, 1.0])
+        self._arms = np.array([self.recommend()] * ARMS)
+        low, width = self._corner[axis], self._widths[axis]
         # Rounding must not carry an arm out of the user's box.
-        np.clip(self._arms, *self.bounds.T, out=self._arms)
+        self._arms[::2, axis] = low, min(low + width, self.bounds[axis, 1])
         eta = 6 * self._delta / (math.pi * (self.cuts + 1)) ** 2  # sums to delta
         self._race = start_race(self._rule, eta)
 
@@ -110,9 +109,6 @@ class REDA(Optimizer):
         self.cuts += 1
         self._start_race()
 
-    def _means(self, problem: Problem) -> Floats:
-        return np.array([problem._mean(arm) for arm in self._arms])
-
     def _ask(self) -> Floats:
         return self._arms[self.evaluations % ARMS]
 
@@ -121,9 +117,21 @@ class REDA(Optimizer):
             self._cut()
 
     def _advance(self, problem: Problem, evaluations: int) -> None:
+        observing = problem._noise, self._scale.mapping, problem._rng
         while evaluations > 0:
-            race, before = self._race, int(self._race.pulls[0])
-            means = self._means(problem)
-            if pull_one_by_one(race, means, problem.noise, self._scaling, problem.rng, evaluations):
-                self._cut()
-            evaluations -= int(race.pulls[0]) - before
+            made, _ = self._continue_race(problem, pull_one_by_one, *observing, evaluations)
+            evaluations -= made
+
+    def _continue_race(
+        self, problem: Problem, racer: Callable[..., bool], *arguments: object
+    ) -> tuple[int, bool]:
+        """Returns the pulls made, and whether they led to a cut."""
+        race, before = self._race, int(self._race.pulls[0])
+        means = [problem._mean(arm) for arm in self._arms]
+        if decided := racer(race, np.array(means), *arguments):
+            self._cut()
+        after = int(race.pulls[0])
+        for arm, mean in enumerate(means):
+            pulls = len(range(arm, after, ARMS)) - len(range(arm, before, ARMS))
+            problem.cumulative_regret += pulls * (mean - problem.minimum)
+        return after - before, decided

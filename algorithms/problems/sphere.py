@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..inputs import Floats, Seed, as_array, as_count, as_number, as_positive
+from .landscape import SPHERE, Landscape, profile, radius
 from .noise import BERNOULLI, named_noise
-from .problem import Problem
-
-MAX_DIM = 1000
+from .problem import MAX_DIM, NO_STRETCH, Problem
 
 
 class Sphere(Problem):
@@ -46,34 +45,36 @@ class Sphere(Problem):
         super().__init__(box, named_noise(noise, sigma), optimum, spread, seed)
         if len(self.bounds) != dim:
             raise ValueError(f"dim is {dim}, but bounds has {len(self.bounds)} axes")
-        self.p, self.gamma = as_positive("p", p), as_positive("gamma", gamma)
-        self.c = as_number("c", c)
-        self.transform = transform
-        self.ceiling = 1.0 if clip else math.inf
-        self.stretch = np.eye(dim) if stretch is None else as_array("stretch", stretch)
-        if self.stretch.shape != (dim, dim) or np.linalg.matrix_rank(self.stretch) < dim:
-            raise ValueError(f"stretch must be an invertible {dim} by {dim} matrix")
-        diagonal = np.linalg.norm(np.diff(self.bounds))
-        self._reach = float(diagonal * np.linalg.norm(self.stretch, 2))
+        matrix = NO_STRETCH if stretch is None else as_array("stretch", stretch)
+        self._reach = math.hypot(*np.diff(self.bounds).ravel())
+        if stretch is not None:
+            if matrix.shape != (dim, dim) or np.linalg.matrix_rank(matrix) < dim:
+                raise ValueError(f"stretch must be an invertible {dim} by {dim} matrix")
+            self._reach *= float(np.linalg.norm(matrix, 2))
+        law = as_positive("p", p), as_number("c", c), as_positive("gamma", gamma)
+        self._shape = Landscape(SPHERE, self.optimum, matrix, *law, 1.0 if clip else math.inf)
+        self._transform = transform
+        self._landscape = self._shape if transform is None else None
         self._check_profile()
 
     def _check_profile(self) -> None:
-        means = [self._profile(radius) for radius in np.linspace(0, self._reach, 65).tolist()]
-        if not (np.all(np.diff(means) >= 0) and means[0] < means[-1]):
+        radii = np.linspace(0, self._reach, 65 if self._transform else 2)
+        means = [self._profile(r) for r in radii.tolist()]
+        if means != sorted(means) or not means[0] < means[-1]:
             raise ValueError("the mean must increase with the distance to the optimum")
-        if self.noise.law == BERNOULLI and (means[0] < 0 or means[-1] > 1 + 1e-12):
+        if self._noise.law == BERNOULLI and (means[0] < 0 or means[-1] > 1 + 1e-12):
             raise ValueError(
                 f"Bernoulli noise needs means in [0, 1], but they span [{means[0]:g}, "
                 f"{means[-1]:g}] on this box: change gamma or c, or pass clip=True to cut at 1"
             )
 
-    def _profile(self, radius: float) -> float:
-        if self.transform is None:
-            return min(self.ceiling, self.gamma * radius**self.p + self.c)
-        return min(self.ceiling, as_number("the transform's value", self.transform(radius)))
+    def _profile(self, r: float) -> float:
+        if self._transform is None:
+            return profile(self._shape, r)
+        return min(self._shape.ceiling, as_number("the transform's value", self._transform(r)))
 
     def _mean(self, x: Floats) -> float:
-        return self._profile(math.hypot(*self.stretch @ (x - self.optimum)))
+        return self._profile(radius(self._shape, x)) if self._transform else super()._mean(x)
 
     def _highest_mean(self) -> float:
         return self._profile(self._reach)

@@ -1,7 +1,7 @@
 """The kinds of check that a claim can name. Each joins measures to a check, and draws it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Literal
 
 import numpy as np
@@ -10,16 +10,20 @@ from ...bounds.rate import Rate
 from ..checks.contrasts import check_envelope, check_ordering, check_probability, check_value
 from ..checks.rate import check_rate
 from ..checks.runs import Floats
-from ..checks.verdict import Result
+from ..checks.verdict import Result, Verdict
 from ..results import Panel
 from ..runner.evidence import Evidence
 from ..runner.experiment import Measure
 from .panels import mean_series, panel, rate_panel, series, with_interval, with_run_band
 
-Level = float | Callable[[float], float]  # a constant, or a function of the checkpoint
+# A constant, a function of the checkpoint, or the mean of a bound that each run computed for its
+# own problem instance.
+Level = float | Callable[[float], float] | Measure
 
 
-def _along(n: Floats, level: Level) -> Floats:
+def _along(n: Floats, level: Level, evidence: Evidence) -> Floats:
+    if isinstance(level, Measure):
+        return evidence[level].values.mean(axis=0)
     return np.array([level(x) if callable(level) else level for x in n.tolist()], dtype=float)
 
 
@@ -29,7 +33,7 @@ class _OnOneMeasure:
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return (self.measure,)
+        return tuple(part for part in vars(self).values() if isinstance(part, Measure))
 
     @property
     def _labels(self) -> tuple[str, str]:
@@ -38,13 +42,18 @@ class _OnOneMeasure:
 
 @dataclass(frozen=True)
 class FollowsRate(_OnOneMeasure):
-    """`options` go to `check_rate`. `drawn` names bounds to show in the figure."""
+    """`options` go to `check_rate`. `drawn` names bounds to show in the figure.
+
+    `envelope` is the theorem's own upper bound at finite n. While the runs stay below it, a steep
+    slope is a transient that the theorem allows: inconclusive, and no violation.
+    """
 
     kind: ClassVar[str] = "rate"
     rate: str | Rate
     statistic: str | float = "mean"
     options: Mapping[str, Any] = field(default_factory=dict)
     drawn: Mapping[str, Level] = field(default_factory=dict)
+    envelope: Level | None = None
 
     def __post_init__(self) -> None:
         if not isinstance(self.rate, Rate):
@@ -55,9 +64,16 @@ class FollowsRate(_OnOneMeasure):
         result = check_rate(
             runs.n, runs.values, self.rate, self.statistic, alpha=alpha, **self.options
         )
-        bounds = [
-            series(name, "bound", runs.n, _along(runs.n, b)) for name, b in self.drawn.items()
-        ]
+        drawn = {name: _along(runs.n, level, evidence) for name, level in self.drawn.items()}
+        if self.envelope is not None:
+            drawn["envelope"] = bound = _along(runs.n, self.envelope, evidence)
+            if not result and check_envelope(runs.n, runs.values, bound, "upper", self.statistic):
+                reason = (
+                    "The runs stay below the theorem's envelope, constants included, but this "
+                    f"range does not show its rate. The slope alone is {result}"
+                )
+                result = replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)
+        bounds = [series(name, "bound", runs.n, bound) for name, bound in drawn.items()]
         return result, rate_panel(result, runs, *self._labels, bounds)
 
 
@@ -70,7 +86,7 @@ class _Envelope(_OnOneMeasure):
 
     def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
         runs = evidence[self.measure]
-        bound = _along(runs.n, self.bound)
+        bound = _along(runs.n, self.bound, evidence)
         result = check_envelope(runs.n, runs.values, bound, self.side, self.statistic, alpha=alpha)
         lines = [
             with_run_band(result._subject, runs, result._estimate.value),
@@ -103,7 +119,7 @@ class MatchesValue(_OnOneMeasure):
 
     def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
         runs = evidence[self.measure]
-        target = _along(runs.n, self.target)
+        target = _along(runs.n, self.target, evidence)
         margin = self.tolerance + self.relative * np.abs(target)
         result = check_value(
             runs.values, target, margin, n=runs.n, is_exact=self.is_exact, alpha=alpha
@@ -127,7 +143,7 @@ class FailsRarely(_OnOneMeasure):
 
     def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
         runs = evidence[self.measure]
-        allowed = _along(runs.n, self.delta)
+        allowed = _along(runs.n, self.delta, evidence)
         result = check_probability(runs.values, allowed, n=runs.n, alpha=alpha)
         lines = [
             with_interval("share of runs; band: 95% interval", runs.n, result._estimate),

@@ -81,11 +81,11 @@ def _draw(axes: Axes, panel: Panel) -> None:
             look = {"color": "#E69F00", "linewidth": 4.5, "alpha": 0.75, "zorder": 1.8}
         elif line.style == "curve":
             look = {"color": "black", "linewidth": 0.9, "zorder": 2.5}
+        elif line.style == "segments":
+            look = {"color": COLOURS[0], "linewidth": 0.25}
         else:
             colour, marker = next(colours)
             look = {"color": colour, "marker": marker, "markersize": 3, "linewidth": 1.1}
-            if line.style == "points":
-                look |= {"linestyle": "none", "markersize": 1.2}
         handles += _plot(axes, line, look, panel.y_log)
     if panel.window:
         axes.axvspan(*panel.window, color="#000000", alpha=0.05, linewidth=0, zorder=0)

@@ -20,7 +20,7 @@ def outcome(claim: ClaimRecord) -> str:
 def verdict_text(claim: ClaimRecord) -> str:
     if claim.status == "unexpected":
         return f"{claim.verdict} (unexpected)"
-    if claim.verdict == claim.expected != Verdict.CONSISTENT:
+    if claim.status == "as expected" and claim.verdict != Verdict.CONSISTENT:
         return f"{claim.verdict} ({'erratum' if claim.verdict == Verdict.VIOLATED else 'foreseen'})"
     return str(claim.verdict)
 
@@ -28,7 +28,7 @@ def verdict_text(claim: ClaimRecord) -> str:
 def slope_text(claim: ClaimRecord) -> str:
     if claim.interval is None:
         return ""
-    return f"{claim.slope:.3f} ± {(claim.interval[1] - claim.interval[0]) / 2:.3f}"
+    return f"{claim.slope:.3f} ± {abs(claim.interval[1] - claim.interval[0]) / 2:.3f}"
 
 
 def control_text(claim: ClaimRecord) -> str:

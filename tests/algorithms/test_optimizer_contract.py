@@ -6,11 +6,11 @@ import pickle
 import numpy as np
 import pytest
 
-from ratecheck.algorithms import REDA, Sphere
+from ratecheck.algorithms import HOO, REDA, Sphere
 
 BOX = [(-1.0, 0.0), (2.0, 3.0)]
 STEPS = 3000
-BOUNDED = {"REDA": REDA}
+BOUNDED = {"REDA": REDA, "HOO": HOO}
 OPTIMIZERS = BOUNDED
 
 
@@ -45,7 +45,8 @@ def test_compiled_run_equals_ask_and_tell(make, noise):
     compiled.run(run_on, STEPS - 7)
     assert same_state(stepped, compiled)
     assert compiled.evaluations == STEPS
-    assert stepped_on.rng.random() == run_on.rng.random()
+    assert run_on.cumulative_regret == pytest.approx(stepped_on.cumulative_regret)
+    assert stepped_on._rng.random() == run_on._rng.random()
     assert run_on.regret(compiled.recommend()) < run_on.regret(np.mean(BOX, axis=1))
 
 

@@ -81,5 +81,5 @@ def test_a_flat_top_does_not_hang():
 
 def test_unbounded_noise_is_refused():
     problem = Sphere(noise="gaussian")
-    with pytest.raises(ValueError, match=r"needs losses in \[0, 1\]"):
+    with pytest.raises(ValueError, match=r"needs each loss in \[0, 1\]"):
         REDA(problem.bounds).run(problem, 10)

@@ -1,0 +1,58 @@
+"""The built-in functions' means, in the one form that compiled loops read."""
+
+import math
+from typing import NamedTuple
+
+from ..inputs import Floats
+from ..jit import inlined, kernel
+
+SPHERE, PEAK, HIDDEN_PEAK, TWO_SINES = range(4)
+
+
+class Landscape(NamedTuple):
+    """The mean is min(ceiling, gamma * r^p + c), where the shape says what the radius r is."""
+
+    shape: int
+    optimum: Floats  # (dim,)
+    stretch: Floats  # (dim, dim), or (0, 0) for none
+    p: float
+    c: float
+    gamma: float
+    ceiling: float = math.inf
+
+
+@inlined
+def radius(landscape: Landscape, x: Floats) -> float:
+    optimum, stretch, total = landscape.optimum, landscape.stretch, 0.0
+    for axis in range(len(x)):
+        offset = x[axis] - optimum[axis]
+        if len(stretch):
+            offset = 0.0
+            for other in range(len(x)):
+                offset += stretch[axis, other] * (x[other] - optimum[other])
+        total = total + offset**2 if landscape.shape == SPHERE else max(total, abs(offset))
+    return math.sqrt(total) if landscape.shape == SPHERE else total
+
+
+@inlined
+def profile(landscape: Landscape, r: float) -> float:
+    p = landscape.p
+    raised = r if p == 1.0 else r * r if p == 2.0 else r**p
+    return min(landscape.ceiling, landscape.gamma * raised + landscape.c)
+
+
+@inlined
+def _decoy(landscape: Landscape, x: Floats) -> float:
+    """A broad, smooth basin half a box away from the optimum."""
+    farthest = 0.0
+    for axis in range(len(x)):
+        farthest = max(farthest, abs(x[axis] - (landscape.optimum[axis] + 0.5) % 1.0))
+    return min(1.0, 0.4 + 2.4 * farthest**2)
+
+
+@kernel
+def mean_at(landscape: Landscape, x: Floats) -> float:
+    if landscape.shape == TWO_SINES:
+        return 0.5 - 0.5 * math.sin(13.0 * x[0]) * math.sin(27.0 * x[0])
+    mean = profile(landscape, radius(landscape, x))
+    return min(mean, _decoy(landscape, x)) if landscape.shape == HIDDEN_PEAK else mean

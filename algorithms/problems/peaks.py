@@ -1,0 +1,70 @@
+"""Problems for HOO, on the unit cube. They are peaks of the reward, which is 1 - loss."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import brentq
+
+from ..inputs import Seed, as_count, as_positive
+from .landscape import HIDDEN_PEAK, PEAK, TWO_SINES, Landscape
+from .noise import named_noise
+from .problem import MAX_DIM, NO_STRETCH, Problem
+
+
+class _OnUnitCube(Problem):
+    def __init__(
+        self, dim: int, noise: str, sigma: float, optimum: ArrayLike | None, seed: Seed
+    ) -> None:
+        cube = [(0.0, 1.0)] * as_count("dim", dim, most=MAX_DIM)
+        super().__init__(cube, named_noise(noise, sigma), optimum, spread=0.8, seed=seed)
+
+    def _highest_mean(self) -> float:
+        return 1.0
+
+
+class Peak(_OnUnitCube):
+    """The alpha-smooth peak: the loss is 0.1 + 0.9 r^alpha, with r the distance in the sup norm."""
+
+    def __init__(
+        self,
+        dim: int = 1,
+        *,
+        alpha: float = 2.0,
+        noise: str = "bernoulli",
+        sigma: float = 0.1,
+        optimum: ArrayLike | None = None,
+        seed: Seed = None,
+    ) -> None:
+        super().__init__(dim, noise, sigma, optimum, seed)
+        alpha = as_positive("alpha", alpha)
+        self._landscape = Landscape(PEAK, self.optimum, NO_STRETCH, alpha, c=0.1, gamma=0.9)
+
+
+class HiddenPeak(_OnUnitCube):
+    """A narrow cone down to a loss of 0.1, where the loss is otherwise near 1.
+
+    Half a box away lies a broad, smooth decoy, with a loss of 0.4. The cone beats it only within
+    `width` of the optimum. The cone's slope, 0.3 / width, is the Lipschitz constant.
+    """
+
+    def __init__(
+        self,
+        dim: int = 1,
+        *,
+        width: float = 2e-3,
+        noise: str = "bernoulli",
+        sigma: float = 0.1,
+        optimum: ArrayLike | None = None,
+        seed: Seed = None,
+    ) -> None:
+        super().__init__(dim, noise, sigma, optimum, seed)
+        slope = 0.3 / as_positive("width", width)
+        self._landscape = Landscape(HIDDEN_PEAK, self.optimum, NO_STRETCH, 1.0, c=0.1, gamma=slope)
+
+
+class TwoSines(_OnUnitCube):
+    """The multimodal reward (1 + sin 13x sin 27x) / 2 of Bubeck et al. (2011), in one dimension."""
+
+    def __init__(self, *, noise: str = "bernoulli", sigma: float = 0.1, seed: Seed = None) -> None:
+        optimum = brentq(lambda x: 40 * np.sin(40 * x) - 14 * np.sin(14 * x), 0.85, 0.88)
+        super().__init__(1, noise, sigma, np.array([optimum]), seed)
+        self._landscape = Landscape(TWO_SINES, self.optimum, NO_STRETCH, 1.0, 0.0, 1.0)

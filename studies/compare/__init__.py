@@ -1,0 +1,1 @@
+"""ratecheck beside its peers: both sides of each ratio do the same work, in the same run."""

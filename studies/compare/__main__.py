@@ -1,0 +1,29 @@
+import importlib
+import pkgutil
+import sys
+from pathlib import Path
+
+from ratecheck.harness.words import number
+
+
+def duration(seconds: float) -> str:
+    scale, unit = next(
+        each for each in [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (0, "ns")] if seconds >= each[0]
+    )
+    return f"{number(seconds / (scale or 1e-9))} {unit}"
+
+
+def main(names: list[str]) -> None:
+    names = names or [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
+    print("| Work | Beside | Ours | Theirs | Speed-up | Target |\n|---|---|---|---|---|---|")
+    for name in names:
+        for pair in getattr(importlib.import_module(f"studies.compare.{name}"), "PAIRS", []):
+            ours, theirs = pair.measure()
+            target = f"{pair.target:,g}" + ": **missed**" * (theirs / ours < pair.target)
+            costs = f"{duration(ours)} a {pair.unit} | {duration(theirs)}"
+            ratio = f"{float(f'{theirs / ours:.3g}'):,.10g}"
+            print(f"| {pair.work} | {pair.beside} | {costs} | {ratio} | {target} |", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,71 @@
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from ratecheck.bounds import regret
+
+
+def test_hoo_rates_are_those_of_the_talk():
+    assert regret.hoo_rate(7, alpha=2, beta=2).exponent == 0.5
+    assert regret.near_optimality_dimension(6, alpha=2, beta=1) == 3
+    assert regret.hoo_rate(3, alpha=1e12, beta=1).exponent == pytest.approx(
+        regret.minimax_rate(3).exponent
+    )
+    with pytest.raises(ValueError, match="no guarantee"):
+        regret.hoo_rate(1, alpha=1, beta=math.inf)
+
+
+def test_hoo_envelope_agrees_with_a_plain_recursion():
+    def bound(low, high, levels_left, n):
+        least = 0.9 * max(low - 0.3, 0.3 - high, 0) ** 2
+        largest = 0.9 * max(high - 0.3, 0.3 - low) ** 2
+        if least > 2 * (high - low):
+            return largest * min(n, 8 * math.log(n) / (least - (high - low)) ** 2 + 4), 0
+        if levels_left == 0:
+            return 0, largest
+        middle = (low + high) / 2
+        halves = bound(low, middle, levels_left - 1, n), bound(middle, high, levels_left - 1, n)
+        return largest + halves[0][0] + halves[1][0], max(halves[0][1], halves[1][1])
+
+    for n in (10, 10**4, 10**7):
+        plain = min(np.dot(bound(0, 1, depth, n), [1, n]) for depth in range(16))
+        assert regret.hoo_regret(n, [0.3], alpha=2, beta=1) == pytest.approx(plain)
+
+
+@pytest.mark.parametrize(("dim", "beta"), [(1, 1), (1, 2), (2, 2)])
+def test_hoo_envelope_has_the_theorems_exponent(dim, beta):
+    near, far = regret.hoo_envelope([1e12, 1e18], [0.3, 0.61][:dim], 2, beta)
+    excess = math.log10(far / near) / 6 - regret.hoo_rate(dim, 2, beta).exponent
+    assert 0 < excess < 1.5 / math.log(1e15)  # about one log factor
+
+
+@pytest.mark.parametrize(
+    ("loss", "beta", "dimension"),
+    [
+        (lambda x: np.sum((x - 0.4) ** 2) - 7, 1, 1.0),
+        (lambda x: np.sum((x - 0.4) ** 2), 2, 0.0),
+        (lambda x: (x[0] - 0.4) ** 2, 2, 0.5),  # a ridge of optima
+    ],
+)
+def test_the_estimated_near_optimality_dimension_is_the_closed_form(loss, beta, dimension):
+    epsilons = np.geomspace(0.1, 1e-3, 9)
+    estimate = regret.estimate_near_optimality(loss, [(0, 1), (0, 1)], beta, epsilons)
+    assert estimate.dimension == pytest.approx(dimension, abs=0.12)
+
+
+def test_an_estimate_that_needs_too_many_samples_is_refused():
+    with pytest.raises(ValueError, match="epsilons larger than"):
+        regret.estimate_near_optimality(lambda x: 0 * x[:, 0], [(0, 1)] * 4, vectorized=True)
+
+
+def test_finite_bounds_on_two_arms():
+    assert regret.ucb1_regret(100, [0.5, 0.75]) == pytest.approx(
+        32 * math.log(100) + 1.0725, abs=1e-4
+    )
+    divergence = stats.entropy([0.5, 0.5], [0.75, 0.25])
+    assert regret.lai_robbins_constant([0.5, 0.75]) == pytest.approx(0.25 / divergence)
+    wins = np.arange(51)
+    misled = stats.binom.pmf(wins, 50, 0.5) @ stats.binom.cdf(wins, 50, 0.75)
+    assert 0.25 * misled < regret.uniform_simple_regret(100, [0.5, 0.75]) < 0.25 * misled**0.5
