@@ -54,15 +54,15 @@ FINGERPRINT = _fingerprint()
 _CACHE = _open_cache()
 
 
-def _compile(function: Function, *, inline: bool) -> Function:
+def _compile(function: Function, **inlining: Any) -> Function:
     compiler = _numba.njit(
         cache=_CACHE is not None,
         nogil=True,
         error_model="numpy",
-        forceinline=inline,
         # Without numba's runtime there is no reference counting, which it fails to prune from
         # loops over states of several arrays, at up to 20 times the cost of the work itself.
         _nrt=False,
+        **inlining,
     )
     # numba reads the folder when it decorates, so users' own functions keep their setting.
     users_folder = _numba.config.CACHE_DIR
@@ -75,12 +75,17 @@ def _compile(function: Function, *, inline: bool) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compile a function. It cannot allocate, and checks neither indices nor overflow."""
-    return _compile(function, inline=False)
+    return _compile(function)
 
 
 def inlined(function: Function) -> Function:
     """Compile a small function, under the same terms, into each of its callers."""
-    return _compile(function, inline=True)
+    return _compile(function, forceinline=True)
+
+
+def template(function: Function) -> Function:
+    """For a loop that takes kernels as arguments. Only a kernel that calls it can be cached."""
+    return _compile(function, inline="always")
 
 
 def uncompiled(function: Function) -> Function:

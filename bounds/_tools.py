@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,3 +48,11 @@ def as_matrix(name: str, values: ArrayLike) -> NDArray[np.float64]:
     holds = matrix.ndim == 2 and matrix.size > 0 and bool(np.isfinite(matrix).all())
     require(holds, f"{name} to be a finite, non-empty table")
     return matrix
+
+
+def exact(value: float) -> Fraction:
+    """The decimal or simple fraction that a float was written as, so that ceilings are right."""
+    if isinstance(value, int | Fraction):
+        return Fraction(value)
+    simple = Fraction(float(value)).limit_denominator(10**6)
+    return simple if float(simple) == value else Fraction(repr(float(value)))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._tools import as_matrix, require, require_positive
-from .covering import greedy_packing
+from .metric import greedy_packing
 
 Floats = NDArray[np.float64]
 

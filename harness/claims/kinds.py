@@ -170,8 +170,8 @@ class Beats:
 
     def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
         first, second = evidence[self.lower], evidence[self.higher]
-        if not np.array_equal(first.n, second.n):
-            raise ValueError("an ordering needs both measures on the same grid")
+        if not np.array_equal(first.n, second.n) and len(first.n) + len(second.n) > 2:
+            raise ValueError("an ordering needs both measures on one grid, or each at one point")
         result = check_ordering(first.values, second.values, n=first.n, alpha=alpha)
         lines = [mean_series(*named) for named in zip(self.names, (first, second), strict=True)]
         y_label = f"mean {self.lower.name}, with 95% interval"

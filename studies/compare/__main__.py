@@ -19,8 +19,8 @@ def main(names: list[str]) -> None:
     for name in names:
         for pair in getattr(importlib.import_module(f"studies.compare.{name}"), "PAIRS", []):
             ours, theirs = pair.measure()
-            target = f"{pair.target:,g}" + ": **missed**" * (theirs / ours < pair.target)
-            costs = f"{duration(ours)} a {pair.unit} | {duration(theirs)}"
+            target = f"{pair.target:,g}" + ": **missed**" * bool(theirs / ours < pair.target)
+            costs = f"{duration(ours)} / {pair.unit} | {duration(theirs)}"
             ratio = f"{float(f'{theirs / ours:.3g}'):,.10g}"
             print(f"| {pair.work} | {pair.beside} | {costs} | {ratio} | {target} |", flush=True)
 

@@ -1,0 +1,1 @@
+"""Active learners, and the samplers of version spaces that they rest on."""

@@ -1,0 +1,121 @@
+"""BAAL, the bandit-based active learner (Rolet 2010, Algorithm 2), on linear separators.
+
+It plays the remaining queries against surrogates drawn from the version space, and asks what
+worked best. The reward is 1 - error: as printed it is the error, which UCB would maximise.
+"""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import Floats, Ints, as_array, as_choice, as_count
+from ..jit import kernel
+from ..planning.tree_search import History, Search, SearchTree, run_walks
+from . import sphere_billiard as billiard
+from .committee import COMMITTEE, most_uncertain
+from .learner import SeparatorLearner
+from .rebound import SPECULAR, dot
+from .sphere_billiard import SphereBall
+from .version_space import VersionSpace
+
+MAX_HORIZON = 10_000
+LEAF_FLIGHTS = 12  # a rough Bayes point ranks the queries as well as a fine one
+Criterion = Callable[[Floats, Floats], ArrayLike]
+
+
+class SeparatorWorld(NamedTuple):
+    candidates: Floats  # (actions, dim) unit instances
+    walls: Floats  # (known + horizon, dim) the real labels, then those of the walk
+    known: int
+    ball: SphereBall  # its point is the surrogate
+    length: float
+
+
+@kernel
+def _draw(world: SeparatorWorld, rng: np.random.Generator) -> None:
+    billiard.move(world.ball, world.walls[: world.known], SPECULAR, world.length, rng)
+
+
+@kernel
+def _respond(world: SeparatorWorld, depth: int, action: int, rng: np.random.Generator) -> int:
+    x = world.candidates[action]
+    label = 1 if dot(x, world.ball.point) >= 0.0 else -1
+    for axis in range(len(x)):
+        world.walls[world.known + depth, axis] = label * x[axis]
+    return label
+
+
+@kernel
+def _loss(world: SeparatorWorld, depth: int, rng: np.random.Generator) -> float:
+    for later in range(depth, len(world.walls) - world.known):
+        _respond(world, later, int(rng.random() * len(world.candidates)), rng)
+    billiard.average_path(world.ball, world.walls, LEAF_FLIGHTS, rng)
+    return math.acos(max(-1.0, min(1.0, dot(world.ball.integral, world.ball.point)))) / math.pi
+
+
+@kernel
+def _walker(tree: SearchTree, end: int, world: SeparatorWorld, rng: np.random.Generator) -> None:
+    run_walks(tree, end, world, rng, _draw, _respond, _loss)
+
+
+def best_scored(scores: ArrayLike, candidates: int, size: int) -> Ints:
+    values = as_array("the criterion's scores", scores)
+    if values.shape != (candidates,):
+        raise ValueError(f"a criterion must return {candidates} scores, not shape {values.shape}")
+    return np.argsort(-values, kind="stable")[:size]
+
+
+class BAAL(SeparatorLearner):
+    """Minimises the error that is expected after `horizon` queries; past it, after the next one.
+
+    Args:
+        walks: simulated games for each query.
+        widening: a state that was visited n times considers n^widening instances. The default
+            is the thesis's, and allows 5 after 1024 walks; 1/2 does much better.
+        criterion: the order in which instances are considered: "uniform", "qbc" (which gives
+            QBC-BAAL), or a function of the candidates and of a committee of unit normals, both
+            as rows, that scores each candidate, the highest first.
+    """
+
+    def __init__(
+        self,
+        dim: int,
+        horizon: int,
+        walks: int = 1024,
+        *,
+        widening: float = 0.25,
+        criterion: str | Criterion = "uniform",
+        **options: Any,
+    ) -> None:
+        super().__init__(dim, **options)
+        self._horizon = as_count("horizon", horizon, most=MAX_HORIZON)
+        self._search = Search.checked(walks, widening)
+        if not callable(criterion):
+            as_choice("criterion", criterion, dict.fromkeys(["uniform", "qbc"]))
+        self._criterion = criterion
+
+    def _choose(self, candidates: Floats, size: int) -> Ints:
+        space, left = self._space, max(self._horizon - self.queries, size.bit_length())
+        walls = np.concatenate([space.walls, np.zeros((left, self.dim))])
+        ball = billiard.place_ball(space.inside)
+        world = SeparatorWorld(candidates, walls, len(space.walls), ball, space.length)
+        propose = None if self._criterion == "uniform" else partial(self._rank, world)
+        return self._search.best_actions(
+            _walker, world, len(candidates), left, self._rng, size, propose
+        )
+
+    def _rank(self, world: SeparatorWorld, history: History, size: int) -> Ints:
+        # The walk's surrogate fits its history, so the committee's chain can start there. Each
+        # label about halves the cell, and shorter moves suffice below the root.
+        shrinking = 0.5 ** (bool(history) + len(history) / (self.dim - 1))
+        walls = world.walls[: world.known + len(history)]
+        space = VersionSpace(walls, world.ball.point, shrinking * world.length)
+        committee = space.sample(COMMITTEE, self._rng)
+        if callable(self._criterion):
+            scores = self._criterion(world.candidates.copy(), committee)
+            return best_scored(scores, len(world.candidates), size)
+        return most_uncertain(committee, world.candidates, size)

@@ -1,0 +1,1 @@
+"""Planning a few queries ahead: by tree search, and exactly."""

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy import stats
+
+from ratecheck.algorithms import Separator, bayes_point, sample_polytope, sample_version_space
+
+
+def labelled(count, dim, seed):
+    X = np.random.default_rng(seed).normal(size=(count, dim))
+    return X, Separator(dim, seed=seed + 1)(X)
+
+
+@pytest.mark.parametrize("method", ["specular", "cosine"])
+@pytest.mark.parametrize(("count", "dim"), [(1, 3), (3, 2), (2, 5), (10, 4)])
+def test_billiards_agree_with_rejection(method, count, dim):
+    X, y = labelled(count, dim, 0)
+    chain = sample_version_space(X, y, 50_000, method=method, seed=0)[::5]
+    exact = sample_version_space(X, y, 10_000, method="rejection", seed=1)
+    for feature in (lambda w: w[:, 0], lambda w: (w @ X.T * y).min(axis=1)):
+        assert stats.ks_2samp(feature(chain), feature(exact)).pvalue > 1e-3 / 16  # comparisons
+    centre = exact.mean(axis=0)
+    assert bayes_point(X, y, seed=0) @ centre / np.linalg.norm(centre) > 0.99
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 300), st.integers(2, 12), st.integers(0, 99))
+def test_samples_are_unit_vectors_that_fit_every_label(count, dim, seed):
+    X, y = labelled(count, dim, seed)
+    samples = sample_version_space(X, y, 50, seed=seed)
+    assert np.linalg.norm(samples, axis=1) == pytest.approx(1)
+    assert np.all(samples @ X.T * y >= -1e-12)
+
+
+@pytest.mark.parametrize("rebound", ["specular", "cosine"])
+@pytest.mark.parametrize("dim", [1, 3])
+def test_samples_of_a_box_are_uniform_from_an_infeasible_start(rebound, dim):
+    A, b = np.vstack([np.eye(dim), -2 * np.eye(dim)]), [3] * dim + [-2] * dim
+    points = sample_polytope(A, b, 20_000, start=[9] * dim, rebound=rebound, seed=0)[::5]
+    assert np.all(points @ A.T <= np.add(b, 1e-12))
+    assert stats.kstest(points[:, 0], stats.uniform(1, 2).cdf).pvalue > 1e-3
+
+
+@pytest.mark.parametrize(
+    ("A", "b", "message"),
+    [
+        ([[1], [-1]], [0, -1], "empty"),
+        ([[1, 0], [-1, 0]], [1, 1], "unbounded"),
+        ([[1]], [1], "unbounded"),
+    ],
+)
+def test_a_polytope_without_a_uniform_law_is_refused(A, b, message):
+    with pytest.raises(ValueError, match=message):
+        sample_polytope(A, b)
