@@ -3,14 +3,17 @@
 from .bandits.policies import UCB, DecayingGreedy, EpsilonGreedy, UCBTuned, Uniform
 from .bandits.race import bernstein_race, hoeffding_race
 from .learners.baal import BAAL
-from .learners.committee import QBC, Passive, PrincipalAxis
+from .learners.boxes import BoxBisection, BoxSampling, KSection
+from .learners.committee import QBC, MaxUncertainty, Passive, PrincipalAxis
 from .learners.finite_baal import FiniteBAAL
 from .learners.polytope_billiard import sample_polytope
+from .learners.speculative import Speculative
 from .learners.version_space import bayes_point, sample_version_space
 from .optimizers.hoo import HOO
 from .optimizers.reda import REDA
 from .planning.finite_class import optimal_query
 from .problems.arms import Arms
+from .problems.corner import Corner
 from .problems.peaks import HiddenPeak, Peak, TwoSines
 from .problems.separator import Separator
 from .problems.sphere import Sphere
@@ -22,14 +25,20 @@ __all__ = [
     "REDA",
     "UCB",
     "Arms",
+    "BoxBisection",
+    "BoxSampling",
+    "Corner",
     "DecayingGreedy",
     "EpsilonGreedy",
     "FiniteBAAL",
     "HiddenPeak",
+    "KSection",
+    "MaxUncertainty",
     "Passive",
     "Peak",
     "PrincipalAxis",
     "Separator",
+    "Speculative",
     "Sphere",
     "TwoSines",
     "UCBTuned",

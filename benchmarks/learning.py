@@ -3,7 +3,10 @@ import numpy as np
 from ratecheck.algorithms import (
     BAAL,
     QBC,
+    BoxSampling,
+    Corner,
     FiniteBAAL,
+    MaxUncertainty,
     Separator,
     sample_polytope,
     sample_version_space,
@@ -77,3 +80,22 @@ class Finite:
 
     def peakmem_query(self, walks):
         self.time_query(walks)
+
+
+class Batches:
+    params, param_names = [[1, 100, 10_000], ["boxes", "sphere"]], ["size", "concept"]
+
+    def setup(self, size, concept):
+        self.time_three_rounds(2, concept)
+
+    def time_three_rounds(self, size, concept):
+        learners, problems = (
+            (BoxSampling, Corner) if concept == "boxes" else (MaxUncertainty, Separator)
+        )
+        learner, problem = learners(8, seed=0), problems(8, seed=1)
+        for _ in range(3):
+            batch = learner.ask_batch(size)
+            learner.tell_batch(batch, problem(batch))
+
+    def peakmem_three_rounds(self, size, concept):
+        self.time_three_rounds(size, concept)

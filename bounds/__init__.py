@@ -1,6 +1,6 @@
 """Lower and upper bounds, as pure mathematics. Each refuses parameters outside its hypotheses."""
 
-from . import covering, noisy, regret
+from . import batch, covering, noisy, regret
 from .rate import Rate
 
-__all__ = ["Rate", "covering", "noisy", "regret"]
+__all__ = ["Rate", "batch", "covering", "noisy", "regret"]

@@ -2,6 +2,7 @@
 
 from .checks.contrasts import check_envelope, check_ordering, check_probability, check_value
 from .checks.rate import RateResult, assert_rate, check_rate
+from .checks.speed_up import check_speed_up
 from .checks.verdict import Result, Verdict
 
 __all__ = [
@@ -13,5 +14,6 @@ __all__ = [
     "check_ordering",
     "check_probability",
     "check_rate",
+    "check_speed_up",
     "check_value",
 ]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..inputs import Floats, Ints, as_count
 from ..jit import kernel
-from .learner import SeparatorLearner
+from .learner import SeparatorLearner, require_distinct
 from .rebound import dot
 from .version_space import uniform_on_sphere, unit_rows
 
@@ -99,7 +99,7 @@ class PrincipalAxis(QBC):
             count = len(range(rank, size, len(axes)))
             shifts = np.linspace(-1, 1, count + 2)[1:-1] * 1.5 * np.std(offsets @ axis)
             cuts.append(axis - np.outer(shifts, centre))
-        return unit_rows(np.concatenate(cuts))
+        return require_distinct(unit_rows(np.concatenate(cuts)))
 
     def _choose(self, candidates: Floats, size: int) -> Ints:
         """The instances whose labels would remove the most variance from the committee."""
@@ -111,3 +111,25 @@ class PrincipalAxis(QBC):
             removed = np.sum((votes @ offsets) ** 2, axis=1) / np.maximum(split, 1)
             gains.append(np.where(split > 0, removed, -np.abs(part @ committee.mean(axis=0))))
         return np.argsort(-np.concatenate(gains), kind="stable")[:size]
+
+
+class MaxUncertainty(SeparatorLearner):
+    """Asks for random instances on the Bayes point's boundary (Rolet 2010, section 6.2.2).
+
+    From a pool it takes those nearest to that boundary. Its first batch is uniform.
+    """
+
+    def _synthesise(self, size: int) -> Floats:
+        batch = uniform_on_sphere(size, self.dim, self._rng)
+        if len(self._space.walls) == 0:
+            return batch
+        # On the circle the boundary is one direction: a slight jitter keeps instances distinct.
+        jitter = 1e-4 * self._space.length * self._rng.standard_normal(batch.shape)
+        normals = unit_rows(self.recommend() + jitter)
+        along = np.sum(batch * normals, axis=1, keepdims=True)
+        return require_distinct(unit_rows(batch - along * normals))
+
+    def _choose(self, candidates: Floats, size: int) -> Ints:
+        if len(self._space.walls) == 0:
+            return self._rng.choice(len(candidates), size, replace=False)
+        return np.argsort(np.abs(candidates @ self.recommend()), kind="stable")[:size]

@@ -20,6 +20,12 @@ from .version_space import (
 MAX_BATCH = 10**6
 
 
+def require_distinct(batch: Floats) -> Floats:
+    if len({row.tobytes() for row in batch}) < len(batch):
+        raise ValueError(f"at float resolution, {len(batch)} distinct instances no longer fit")
+    return batch
+
+
 class Learner(ABC):
     """Any labelled instance may be told, asked for or not. A refused label changes nothing."""
 

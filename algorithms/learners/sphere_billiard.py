@@ -64,9 +64,10 @@ def _next_wall(ball: SphereBall, walls: Floats) -> tuple[int, float, float]:
 
 @inlined
 def _turn(ball: SphereBall, cosine: float, sine: float) -> None:
+    versine = sine * sine / (1.0 + cosine) if cosine > 0.0 else 1.0 - cosine  # exact when tiny
     for axis in range(len(ball.point)):
         w, v = ball.point[axis], ball.velocity[axis]
-        ball.integral[axis] += w * sine + v * (1.0 - cosine)
+        ball.integral[axis] += w * sine + v * versine
         ball.point[axis], ball.velocity[axis] = w * cosine + v * sine, v * cosine - w * sine
 
 

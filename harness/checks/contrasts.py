@@ -50,7 +50,9 @@ def check_envelope(
         chosen = Statistic.parse(statistic)
         subject, estimate = chosen.name, _estimate_of(table, chosen)
     limits = {sign: _as_row("bound", bound, table)}
-    return _judge(estimate, limits, subject, n, len(table), alpha, is_exact=statistic == "all")
+    return judge_estimate(
+        estimate, limits, subject, n, len(table), alpha, is_exact=statistic == "all"
+    )
 
 
 def check_value(
@@ -73,7 +75,7 @@ def check_value(
     else:
         subject, estimate = "mean", _estimate_of(table, Statistic("mean"))
     limits = {+1: centre + margin, -1: centre - margin}
-    return _judge(estimate, limits, subject, n, len(table), alpha, is_exact)
+    return judge_estimate(estimate, limits, subject, n, len(table), alpha, is_exact)
 
 
 def check_probability(
@@ -86,7 +88,7 @@ def check_probability(
         raise ValueError("failed must hold only true and false")
     if np.any((allowed <= 0) | (allowed >= 1)):
         raise ValueError("delta must lie strictly between 0 and 1")
-    return _judge(proportion_of(table), {+1: allowed}, "failure rate", n, len(table), alpha)
+    return judge_estimate(proportion_of(table), {+1: allowed}, "failure rate", n, len(table), alpha)
 
 
 def check_ordering(
@@ -99,7 +101,7 @@ def check_ordering(
     with np.errstate(invalid="ignore"):
         estimate = _estimate_of(first - second, Statistic("mean"))
     limits = {+1: np.zeros(first.shape[1])}
-    result = _judge(estimate, limits, "mean paired difference", n, len(first), alpha)
+    result = judge_estimate(estimate, limits, "mean paired difference", n, len(first), alpha)
     if result and np.any(estimate.value == 0):
         tie = f"A tie: the two are equal in every run. {result.reason}"
         return replace(result, verdict=Verdict.INCONCLUSIVE, reason=tie)
@@ -137,7 +139,7 @@ def _estimate_of(table: Floats, statistic: Statistic) -> Estimate:
     return mean_of(table) if statistic.name == "mean" else geometric_mean_of(table)
 
 
-def _judge(
+def judge_estimate(
     estimate: Estimate,
     limits: dict[int, Floats],
     subject: str,

@@ -2,7 +2,7 @@
 
 from ..runner.experiment import Experiment, geometric
 from .claim import Claim, Control
-from .kinds import Beats, FailsRarely, FollowsRate, MatchesValue, StaysAbove, StaysBelow
+from .kinds import Beats, FailsRarely, FollowsRate, MatchesValue, SpeedsUp, StaysAbove, StaysBelow
 
 __all__ = [
     "Beats",
@@ -12,6 +12,7 @@ __all__ = [
     "FailsRarely",
     "FollowsRate",
     "MatchesValue",
+    "SpeedsUp",
     "StaysAbove",
     "StaysBelow",
     "geometric",

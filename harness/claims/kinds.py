@@ -10,11 +10,20 @@ from ...bounds.rate import Rate
 from ..checks.contrasts import check_envelope, check_ordering, check_probability, check_value
 from ..checks.rate import check_rate
 from ..checks.runs import Floats
+from ..checks.speed_up import check_speed_up
 from ..checks.verdict import Result, Verdict
 from ..results import Panel
 from ..runner.evidence import Evidence
 from ..runner.experiment import Measure
-from .panels import mean_series, panel, rate_panel, series, with_interval, with_run_band
+from .panels import (
+    mean_series,
+    panel,
+    rate_panel,
+    series,
+    speed_up_series,
+    with_interval,
+    with_run_band,
+)
 
 # A constant, a function of the checkpoint, or the mean of a bound that each run computed for its
 # own problem instance.
@@ -176,3 +185,21 @@ class Beats:
         lines = [mean_series(*named) for named in zip(self.names, (first, second), strict=True)]
         y_label = f"mean {self.lower.name}, with 95% interval"
         return result, panel(self.lower.experiment.axis, y_label, lines)
+
+
+@dataclass(frozen=True)
+class SpeedsUp(_OnOneMeasure):
+    """The measure is the rounds between two tolerances, on a grid of batch sizes."""
+
+    kind: ClassVar[str] = "speed-up"
+    regime: Literal["linear", "logarithmic"]
+    vc_dimension: int
+
+    def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
+        runs = evidence[self.measure]
+        result = check_speed_up(runs.n, runs.values, self.regime, self.vc_dimension, alpha=alpha)
+        is_linear = self.regime == "linear"
+        window = (1, self.vc_dimension) if is_linear else (self.vc_dimension, runs.n[-1])
+        linear = series("linear", "bound", runs.n, runs.n / runs.n[0])
+        lines = [speed_up_series("measured", runs), linear]
+        return result, panel(self._labels[0], "speed-up", lines, window=window)

@@ -10,6 +10,7 @@ from ..checks.curve import point_estimate
 from ..checks.limits import Estimate, mean_of
 from ..checks.rate import RateResult
 from ..checks.runs import Runs
+from ..checks.speed_up import bootstrapped
 from ..checks.statistic import order_statistic, quantile_rank
 from ..results import Panel, Series, Values
 
@@ -76,3 +77,8 @@ def rate_panel(
     window = fit.window if fit.has_slope else None
     scales = {"x_log": not fit.exponential, "y_log": True}
     return panel(x_label, y_label, [*lines, *bounds], window=window, **scales)
+
+
+def speed_up_series(label: str, rounds: Runs) -> Series:
+    estimate = bootstrapped(rounds.values, lambda means: means[0] / means)
+    return with_interval(f"{label}; band: 95% interval", rounds.n, estimate)

@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ratecheck.algorithms import BAAL, QBC, Passive, PrincipalAxis, Separator
+from ratecheck.algorithms import BAAL, QBC, MaxUncertainty, Passive, PrincipalAxis, Separator
 from ratecheck.algorithms.learners.committee import most_uncertain
 from ratecheck.algorithms.learners.version_space import uniform_on_sphere
 
 LEARNERS = {
     "passive": Passive,
     "qbc": QBC,
+    "max-uncertainty": MaxUncertainty,
     "axis": PrincipalAxis,
     "baal": partial(BAAL, horizon=8, walks=100),
     "qbc-baal": partial(BAAL, horizon=8, walks=40, criterion="qbc"),

@@ -2,7 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ratecheck.harness import check_envelope, check_ordering, check_probability, check_value
+from ratecheck.harness import (
+    check_envelope,
+    check_ordering,
+    check_probability,
+    check_speed_up,
+    check_value,
+)
 
 N = np.array([10, 100, 1000])
 NOISE = np.random.default_rng(0).normal(0, 0.1, (100, 3))
@@ -73,3 +79,23 @@ def test_ordering_agrees_with_the_paired_t_test(shift):
 
 def test_nothing_beats_itself():
     assert check_ordering(NOISE, NOISE).verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("speed", "linear", "logarithmic"),
+    [
+        (lambda size: size, "consistent", "violated"),
+        (
+            lambda size: np.minimum(size, 4 + 2 * np.log(size / 4).clip(0)),
+            "consistent",
+            "consistent",
+        ),
+        (lambda size: 1 + np.log(size) / 4, "violated", "consistent"),
+    ],
+)
+def test_speed_ups_of_known_shape(speed, linear, logarithmic):
+    sizes = np.array([1, 4, 16, 64])
+    rounds = 500 / speed(sizes) * np.random.default_rng(0).lognormal(0, 0.05, (40, 4))
+    assert check_speed_up(sizes, rounds, "linear", 4).verdict == linear
+    assert check_speed_up(sizes, rounds, "logarithmic", 4).verdict == logarithmic
+    assert "farther apart" in check_speed_up(sizes, rounds / 200, "logarithmic", 4).reason

@@ -1,0 +1,29 @@
+"""A hidden box [0, corner] in the unit cube. In one dimension it is a threshold."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import Floats, Seed, as_count, as_point
+
+
+def box_distance(first: Floats, second: Floats) -> float:
+    return float(first.prod() + second.prod() - 2 * np.minimum(first, second).prod())
+
+
+class Corner:
+    """Calling it labels an instance, or each row of a batch: +1 inside the box, and -1 outside.
+
+    Unless given, the corner is uniform in [1/2, 1]^dim. Most boxes of the whole cube are so small
+    that the empty hypothesis would do.
+    """
+
+    def __init__(self, dim: int, *, target: ArrayLike | None = None, seed: Seed = None) -> None:
+        drawn = np.random.default_rng(seed).uniform(0.5, 1, as_count("dim", dim, most=1000))
+        self.target = as_point("target", drawn if target is None else target, len(drawn))
+
+    def __call__(self, x: ArrayLike) -> np.ndarray:
+        return 2 * (np.asarray(x) <= self.target).all(axis=-1) - 1
+
+    def error(self, corner: ArrayLike) -> float:
+        """The share of the cube that this hypothesis labels wrongly."""
+        return box_distance(as_point("the corner", corner, len(self.target)), self.target)
