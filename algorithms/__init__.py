@@ -9,9 +9,15 @@ from .learners.finite_baal import FiniteBAAL
 from .learners.polytope_billiard import sample_polytope
 from .learners.speculative import Speculative
 from .learners.version_space import bayes_point, sample_version_space
+from .optimizers.clop import CLOP
+from .optimizers.finite_differences import FiniteDifferences
 from .optimizers.hoo import HOO
+from .optimizers.ouct import OUCT, GreedyPosterior
+from .optimizers.qlr import QLR
 from .optimizers.reda import REDA
+from .optimizers.uhcma import UHCMA
 from .planning.finite_class import optimal_query
+from .planning.grid_bellman import optimal_squared_distance
 from .problems.arms import Arms
 from .problems.corner import Corner
 from .problems.peaks import HiddenPeak, Peak, TwoSines
@@ -20,10 +26,14 @@ from .problems.sphere import Sphere
 
 __all__ = [
     "BAAL",
+    "CLOP",
     "HOO",
+    "OUCT",
     "QBC",
+    "QLR",
     "REDA",
     "UCB",
+    "UHCMA",
     "Arms",
     "BoxBisection",
     "BoxSampling",
@@ -31,6 +41,8 @@ __all__ = [
     "DecayingGreedy",
     "EpsilonGreedy",
     "FiniteBAAL",
+    "FiniteDifferences",
+    "GreedyPosterior",
     "HiddenPeak",
     "KSection",
     "MaxUncertainty",
@@ -47,6 +59,7 @@ __all__ = [
     "bernstein_race",
     "hoeffding_race",
     "optimal_query",
+    "optimal_squared_distance",
     "sample_polytope",
     "sample_version_space",
 ]

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from ratecheck.harness.claims.catalogue import Catalogue, built_in_modules
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "reports/README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -30,3 +32,24 @@ def test_links_lead_somewhere(page):
 def test_the_example_runs(example, tmp_path):
     done = subprocess.run([sys.executable, example], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_claims_and_tests_that_the_page_names_exist(page):
+    catalogue = Catalogue.of(built_in_modules(), "nightly")
+    ids = {item.id for item in (*catalogue.claims, *catalogue.exhibits)}
+    tests = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "tests").rglob("*.py"))
+    named = re.findall(r"`([\w./-]+)`", page.read_text(encoding="utf-8"))
+    families = tuple({identifier.partition("/")[0] + "/" for identifier in ids})
+    for name in named:
+        assert not name.startswith("test_") or f"def {name}(" in tests
+        assert not name.startswith(families) or any(known.startswith(name) for known in ids)
+
+
+def test_every_erratum_is_on_its_page():
+    page, claims = (
+        (ROOT / "docs/errata.md").read_text(encoding="utf-8"),
+        Catalogue.of(built_in_modules(), "nightly").claims,
+    )
+    errata = [claim.id for claim in claims if claim.expected == "violated"]
+    assert [name for name in errata if name.partition("-p")[0] not in page] == []

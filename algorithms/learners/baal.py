@@ -15,10 +15,11 @@ from numpy.typing import ArrayLike
 from ..inputs import Floats, Ints, as_array, as_choice, as_count
 from ..jit import kernel
 from ..planning.tree_search import History, Search, SearchTree, run_walks
+from ..vectors import dot
 from . import sphere_billiard as billiard
 from .committee import COMMITTEE, most_uncertain
 from .learner import SeparatorLearner
-from .rebound import SPECULAR, dot
+from .rebound import SPECULAR
 from .sphere_billiard import SphereBall
 from .version_space import VersionSpace
 

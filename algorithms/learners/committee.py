@@ -6,8 +6,8 @@ import numpy as np
 
 from ..inputs import Floats, Ints, as_count
 from ..jit import kernel
+from ..vectors import dot
 from .learner import SeparatorLearner, require_distinct
-from .rebound import dot
 from .version_space import uniform_on_sphere, unit_rows
 
 COMMITTEE = 100

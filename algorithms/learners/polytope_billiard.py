@@ -12,18 +12,8 @@ from numpy.typing import ArrayLike
 
 from ..inputs import Floats, Seed, as_array, as_choice, as_count, as_point
 from ..jit import inlined, kernel, pick
-from .rebound import (
-    COSINE,
-    MAX_FLIGHTS,
-    PILOT_FLIGHTS,
-    REBOUNDS,
-    SPECULAR,
-    add_multiple,
-    assign,
-    fill_gaussian,
-    normalise,
-    rebound,
-)
+from ..vectors import add_multiple, assign, fill_gaussian, normalise
+from .rebound import COSINE, MAX_FLIGHTS, PILOT_FLIGHTS, REBOUNDS, SPECULAR, rebound
 
 BURN_IN = 20  # moves
 MAX_VALUES = 10**8  # in one sample

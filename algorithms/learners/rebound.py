@@ -1,4 +1,4 @@
-"""Directions, and how a billiard ball leaves a wall."""
+"""How a billiard ball leaves a wall."""
 
 import math
 
@@ -6,45 +6,13 @@ import numpy as np
 
 from ..inputs import Floats
 from ..jit import inlined
+from ..vectors import add_multiple, dot, fill_gaussian
 
 SPECULAR, COSINE, HALF_SPHERE = range(3)
 # The uniform half-sphere of Rolet (2010, section 4.4) favours the walls. It is kept as an erratum.
 REBOUNDS = {"specular": SPECULAR, "cosine": COSINE, "half-sphere": HALF_SPHERE}
 MAX_FLIGHTS = 20_000  # in one move; a longer one is undone, which keeps the law uniform
 PILOT_FLIGHTS = 60
-
-
-@inlined
-def dot(first: Floats, second: Floats) -> float:
-    total = 0.0
-    for index in range(len(first)):
-        total += first[index] * second[index]
-    return total
-
-
-@inlined
-def assign(target: Floats, source: Floats) -> None:
-    for index in range(len(target)):
-        target[index] = source[index]
-
-
-@inlined
-def add_multiple(target: Floats, factor: float, source: Floats) -> None:
-    for index in range(len(target)):
-        target[index] += factor * source[index]
-
-
-@inlined
-def normalise(vector: Floats) -> None:
-    scale = 1.0 / math.sqrt(dot(vector, vector))
-    for index in range(len(vector)):
-        vector[index] *= scale
-
-
-@inlined
-def fill_gaussian(vector: Floats, rng: np.random.Generator) -> None:
-    for index in range(len(vector)):
-        vector[index] = rng.standard_normal()
 
 
 @inlined

@@ -10,18 +10,8 @@ import numpy as np
 
 from ..inputs import Floats
 from ..jit import inlined, kernel, pick
-from .rebound import (
-    COSINE,
-    MAX_FLIGHTS,
-    PILOT_FLIGHTS,
-    SPECULAR,
-    add_multiple,
-    assign,
-    dot,
-    fill_gaussian,
-    normalise,
-    rebound,
-)
+from ..vectors import add_multiple, assign, dot, fill_gaussian, normalise
+from .rebound import COSINE, MAX_FLIGHTS, PILOT_FLIGHTS, SPECULAR, rebound
 
 REFRESH = 20  # a Bayes point's path takes a cosine rebound this often, to be ergodic
 

@@ -133,11 +133,8 @@ class HOO(Optimizer):
         hoo_tree.learn(self._tree, loss)
 
     def _advance(self, problem: Problem, evaluations: int) -> None:
-        assert problem._landscape is not None
         self._reserve(evaluations)
-        observing = problem._landscape, problem._noise, self._scale.mapping, problem._rng
-        played = hoo_tree.play(self._tree, evaluations, *observing)
-        problem.cumulative_regret += played - evaluations * problem.minimum
+        self._play(hoo_tree.play, self._tree, problem, evaluations)
 
 
 def _categorical_axes(bounds: Floats, categorical: Sequence[int]) -> list[int]:

@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from ..inputs import Floats, Ints
 from ..jit import inlined, kernel
 from ..kinetic import height, ordered, overtaking, sooner
-from ..problems.landscape import Landscape, mean_at
-from ..problems.noise import Noise, observe
+from .loop import play_rounds
 
 NODE = np.dtype(
     [
@@ -158,19 +157,5 @@ def learn(tree: HooTree, loss: float) -> None:
 
 
 @kernel
-def play(
-    tree: HooTree,
-    rounds: int,
-    landscape: Landscape,
-    noise: Noise,
-    mapping: tuple[float, float],
-    rng: np.random.Generator,
-) -> float:
-    """Returns the sum of the true means that were played."""
-    origin, span = mapping
-    total = 0.0
-    for _ in range(rounds):
-        mean = mean_at(landscape, tree.point)
-        total += mean
-        learn(tree, (observe(noise, mean, rng) - origin) / span)
-    return total
+def play(state: HooTree, rounds: int, *observing: Any) -> float:
+    return play_rounds(learn, state, rounds, observing)

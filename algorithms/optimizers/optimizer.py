@@ -1,6 +1,8 @@
 """The ask/tell protocol and its checks, shared by every optimiser."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -71,6 +73,11 @@ class Optimizer(ABC):
             chunk = min(self._chunk, end - self.evaluations)
             self._advance(problem, chunk)
             self.evaluations += chunk
+
+    def _play(self, loop: Callable[..., float], state: Any, problem: Problem, rounds: int) -> None:
+        """`loop` is a kernel that plays the rounds, and returns the sum of their true means."""
+        observing = problem._landscape, problem._noise, self._scale.mapping, problem._rng
+        problem.cumulative_regret += loop(state, rounds, *observing) - rounds * problem.minimum
 
     def _check_is_asked(self, x: Floats, asked: Floats) -> None:
         # A point may come back through text or single precision.

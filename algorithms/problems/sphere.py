@@ -46,7 +46,11 @@ class Sphere(Problem):
         if len(self.bounds) != dim:
             raise ValueError(f"dim is {dim}, but bounds has {len(self.bounds)} axes")
         matrix = NO_STRETCH if stretch is None else as_array("stretch", stretch)
-        self._reach = math.hypot(*np.diff(self.bounds).ravel())
+        # The farthest that any optimum could be from a corner, so that no seed is refused alone.
+        farthest = np.diff(self.bounds).ravel() * (1 + spread) / 2
+        if optimum is not None:
+            farthest = np.abs(self.bounds.T - self.optimum).max(axis=0)
+        self._reach = math.hypot(*farthest)
         if stretch is not None:
             if matrix.shape != (dim, dim) or np.linalg.matrix_rank(matrix) < dim:
                 raise ValueError(f"stretch must be an invertible {dim} by {dim} matrix")

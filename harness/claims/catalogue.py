@@ -37,6 +37,7 @@ class Catalogue:
         if profile != "nightly":
             claims = [claim for claim in claims if not claim.nightly]
             exhibits = [exhibit for exhibit in exhibits if not exhibit.nightly]
+        exhibits.sort(key=lambda exhibit: not exhibit.leads)
         return cls(claims, exhibits, titles, len(claims))
 
     @property

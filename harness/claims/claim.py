@@ -68,3 +68,4 @@ class Exhibit:
     experiments: Sequence[Experiment] = ()
     claims: Sequence[Claim] = ()
     nightly: bool = False
+    leads: bool = False  # it comes before the others in the report

@@ -26,12 +26,12 @@ def series(
     return Series(label=label, style=style, x=_values(x), y=_values(y), low=low, high=high)
 
 
-def with_run_band(label: str, runs: Runs, centre: ArrayLike) -> Series:
+def with_run_band(label: str, runs: Runs, centre: ArrayLike, explained: bool = True) -> Series:
     """A statistic inside the band that holds the middle 80% of the runs."""
     if len(runs.values) == 1:
         return series(label, "measured", runs.n, centre)
     band = [order_statistic(runs.values, quantile_rank(q, len(runs.values))) for q in (0.1, 0.9)]
-    return series(f"{label}; band: 80% of runs", "measured", runs.n, centre, band)
+    return series(label + "; band: 80% of runs" * explained, "measured", runs.n, centre, band)
 
 
 def with_interval(label: str, n: ArrayLike, estimate: Estimate) -> Series:

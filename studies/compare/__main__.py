@@ -18,11 +18,15 @@ def main(names: list[str]) -> None:
     print("| Work | Beside | Ours | Theirs | Speed-up | Target |\n|---|---|---|---|---|---|")
     for name in names:
         for pair in getattr(importlib.import_module(f"studies.compare.{name}"), "PAIRS", []):
-            ours, theirs = pair.measure()
+            ours, theirs, *notes = pair.measure()
             target = f"{pair.target:,g}" + ": **missed**" * bool(theirs / ours < pair.target)
             costs = f"{duration(ours)} / {pair.unit} | {duration(theirs)}"
             ratio = f"{float(f'{theirs / ours:.3g}'):,.10g}"
-            print(f"| {pair.work} | {pair.beside} | {costs} | {ratio} | {target} |", flush=True)
+            work = "; ".join([pair.work, *notes])
+            print(
+                f"| {work} | {pair.beside} | {costs} | {ratio} | {target} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":

@@ -2,16 +2,34 @@
 
 import math
 import pickle
+from functools import partial
 
 import numpy as np
 import pytest
 
-from ratecheck.algorithms import HOO, REDA, Sphere
+from ratecheck.algorithms import (
+    CLOP,
+    HOO,
+    OUCT,
+    QLR,
+    REDA,
+    UHCMA,
+    FiniteDifferences,
+    GreedyPosterior,
+    Sphere,
+)
 
 BOX = [(-1.0, 0.0), (2.0, 3.0)]
 STEPS = 3000
-BOUNDED = {"REDA": REDA, "HOO": HOO}
-OPTIMIZERS = BOUNDED
+BOUNDED = {
+    "REDA": REDA,
+    "HOO": HOO,
+    "QLR": QLR,
+    "CLOP": CLOP,
+    "OUCT": partial(OUCT, simulations=20, particles=100),
+    "greedy": partial(GreedyPosterior, particles=100),
+}
+OPTIMIZERS = BOUNDED | {"UH-CMA": UHCMA, "finite differences": FiniteDifferences}
 
 
 @pytest.fixture(params=OPTIMIZERS)

@@ -327,6 +327,7 @@ EXHIBITS = [
         "bound closes the gap that Theorem 5 leaves in the second and third rows.",
         table_10_1,
         claims=list(RATES.values()),
+        leads=True,
     ),
     Exhibit(
         "reda/four-rates",
@@ -335,5 +336,6 @@ EXHIBITS = [
         "The shaded window is the one that the slope is fitted in.",
         four_rates,
         claims=[RATES[case] for case in CASES[:4]],
+        leads=True,
     ),
 ]

@@ -1,0 +1,142 @@
+"""CLOP: confident local optimisation (Coulom 2011).
+
+It fits a quadratic logistic model, takes weight away from wherever that is confidently worse than
+the weighted mean, and fits again. Sampling from the weight makes the regression ever more local.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import Floats, Ints, Seed, as_count, as_positive
+from ..jit import inlined, kernel
+from ..vectors import assign, dot
+from .design import DesignOptimizer, spread_over
+from .logistic import MAX_DIM, LogisticFit, quadratic_features, refit, start_fit
+
+GROWTH = 0.2  # each design adds this share to the evaluations
+MAX_POINTS = 60
+MAX_FITS = 100
+STEPS_PER_AXIS = 15  # of Metropolis's chain, for each sample
+NEGLIGIBLE = -20.0  # a log weight
+
+
+@kernel
+def _localise(
+    quadratic: LogisticFit,
+    constant: LogisticFit,
+    data: tuple,
+    locality: float,
+    caps: Floats,
+    work: Floats,
+) -> int:
+    """Fill `caps` with quadratics whose minimum, with 0, is the log weight; return how many.
+
+    `work` ends with the log weights in its first row, and the weighted trials in its second.
+    """
+    features, ones, trials, losses = data
+    logs, weighted_trials, weighted_losses = work[0], work[1], work[2]
+    logs[:] = 0.0
+    assign(weighted_trials, trials)
+    assign(weighted_losses, losses)
+    for count, cap in enumerate(caps):
+        refit(quadratic, features, weighted_trials, weighted_losses)
+        refit(constant, ones, weighted_trials, weighted_losses)
+        sharpness = 1.0 / (locality * math.sqrt(constant.covariance[0, 0]))
+        for index in range(len(cap)):
+            cap[index] = -sharpness * quadratic.theta[index]
+        cap[0] += sharpness * constant.theta[0]
+        before = after = 0.0
+        for point, row in enumerate(features):
+            if logs[point] > NEGLIGIBLE:
+                before += weighted_trials[point]
+                capped = dot(row, cap)
+                if capped < logs[point]:
+                    logs[point] = capped
+                    weight = math.exp(capped) if capped > NEGLIGIBLE else 0.0
+                    weighted_trials[point] = weight * trials[point]
+                    weighted_losses[point] = weight * losses[point]
+                after += weighted_trials[point]
+        if not after < 0.99 * before:
+            return count + 1
+    return len(caps)
+
+
+@inlined
+def _log_weight(caps: Floats, x: Floats, features: Floats) -> float:
+    features[0], index = 1.0, 1 + len(x)
+    for axis in range(len(x)):
+        features[1 + axis] = x[axis]
+        for other in range(axis, len(x)):
+            features[index] = x[axis] * x[other]
+            index += 1
+    least = 0.0
+    for cap in caps:
+        least = min(least, dot(cap, features))
+    return least
+
+
+@kernel
+def _sample(
+    caps: Floats,
+    x: Floats,
+    steps: Floats,
+    design: Floats,
+    features: Floats,
+    rng: np.random.Generator,
+) -> None:
+    """Metropolis's chain on the weight, one axis at a time."""
+    current = _log_weight(caps, x, features)
+    for sample in design:
+        for turn in range(STEPS_PER_AXIS * len(x)):
+            axis = turn % len(x)
+            old = x[axis]
+            x[axis] += steps[axis] * (2.0 * rng.random() - 1.0)
+            proposed = _log_weight(caps, x, features) if abs(x[axis]) <= 1.0 else -math.inf
+            if proposed - current > -rng.standard_exponential():
+                current = proposed
+            else:
+                x[axis] = old
+        assign(sample, x)
+
+
+class CLOP(DesignOptimizer):
+    """For wins and losses, in up to 8 dimensions. `locality` is Coulom's H."""
+
+    def __init__(
+        self,
+        bounds: ArrayLike,
+        *,
+        locality: float = 3.0,
+        loss_range: tuple[float, float] = (0.0, 1.0),
+        maximize: bool = False,
+        seed: Seed = None,
+    ) -> None:
+        super().__init__(bounds, loss_range, maximize, seed)
+        dim = as_count("the dimension", len(self.bounds), most=MAX_DIM)
+        self._locality = as_positive("locality", locality)
+        self._features = quadratic_features(np.zeros((0, dim)))
+        self._trials, self._losses, self._centre = np.zeros(0), np.zeros(0), np.zeros(dim)
+        first = self._features.shape[1]
+        self._plan(self._rng.uniform(-1, 1, (first, dim)), np.ones(first, np.int64))
+
+    def recommend(self) -> Floats:
+        """The weighted mean of the points tried."""
+        return self._in_box(self._centre)
+
+    def _learn(self, design: Floats, repeats: Ints, sums: Floats) -> None:
+        self._features = features = np.concatenate([self._features, quadratic_features(design)])
+        self._trials, self._losses = np.append(self._trials, repeats), np.append(self._losses, sums)
+        (points, size), dim = features.shape, len(self.bounds)
+        caps, work = np.empty((MAX_FITS, size)), np.empty((3, points))
+        data = features, np.ones((points, 1)), self._trials, self._losses
+        caps = caps[: _localise(start_fit(size), start_fit(1), data, self._locality, caps, work)]
+
+        shares, tried = (work[1] + 1e-300) / (work[1] + 1e-300).sum(), features[:, 1 : 1 + dim]
+        self._centre = shares @ tried
+        steps = 3 * np.sqrt(shares @ (tried - self._centre) ** 2) + 1e-9
+        repeats = spread_over(max(size, GROWTH * self._trials.sum()), max(MAX_POINTS, 2 * size))
+        design = np.empty((len(repeats), dim))
+        _sample(caps, np.clip(self._centre, -1, 1), steps, design, np.empty(size), self._rng)
+        self._plan(design, repeats)

@@ -1,0 +1,103 @@
+"""Optimisers that plan a whole design, some points with their repeats, and then learn from it."""
+
+from abc import abstractmethod
+
+import numpy as np
+
+from ..bandits.race_jump import MAX_BLOCK, binomial
+from ..inputs import Floats, Ints, as_count
+from ..jit import kernel
+from ..problems.landscape import Landscape, mean_at
+from ..problems.noise import BERNOULLI, Noise, observe
+from ..problems.problem import Problem
+from .optimizer import Optimizer
+
+
+@kernel
+def _observe_design(
+    points: Floats,
+    repeats: Ints,
+    sums: Floats,
+    jumps: bool,
+    landscape: Landscape,
+    noise: Noise,
+    mapping: tuple[float, float],
+    rng: np.random.Generator,
+) -> float:
+    """Add each point's losses to its sum. Returns the sum of the true means."""
+    origin, span = mapping
+    played = 0.0
+    for index in range(len(points)):
+        mean, total = mean_at(landscape, points[index]), sums[index]
+        if jumps:
+            total += (binomial(repeats[index], mean, rng) - origin * repeats[index]) / span
+        else:
+            for _ in range(repeats[index]):
+                total += (observe(noise, mean, rng) - origin) / span
+        sums[index] = total
+        played += mean * repeats[index]
+    return played
+
+
+class DesignOptimizer(Optimizer):
+    """The recommendation changes when a design is complete. Subclasses work on [-1, 1]^dim."""
+
+    _chunk = 10_000_000
+    _needs_landscape = True
+
+    @abstractmethod
+    def _learn(self, design: Floats, repeats: Ints, sums: Floats) -> None:
+        """Take in a design's summed losses, and `_plan` the next."""
+
+    def _plan(self, design: Floats, repeats: Ints) -> None:
+        self._design, self._points = design, self._in_box(design)
+        self._repeats, self._ends = repeats, repeats.cumsum()
+        self._sums, self._done = np.zeros(len(design)), 0
+
+    def _in_box(self, scaled: Floats) -> Floats:
+        low, high = self.bounds.T
+        return np.minimum(np.maximum(low + (high - low) * (scaled + 1) / 2, low), high)
+
+    def _count(self, evaluations: int) -> None:
+        self._done += evaluations
+        if self._done == self._ends[-1]:
+            self._learn(self._design, self._repeats, self._sums)
+
+    def _ask(self) -> Floats:
+        return self._points[self._ends.searchsorted(self._done, "right")]
+
+    def _tell(self, loss: float) -> None:
+        self._sums[self._ends.searchsorted(self._done, "right")] += loss
+        self._count(1)
+
+    def _advance(self, problem: Problem, evaluations: int, jumps: bool = False) -> None:
+        assert problem._landscape is not None
+        observing = problem._landscape, problem._noise, self._scale.mapping, problem._rng
+        while evaluations > 0:
+            step = min(evaluations, int(self._ends[-1]) - self._done)
+            starts = np.maximum(self._ends - self._repeats, self._done)
+            due = np.maximum(np.minimum(self._ends, self._done + step) - starts, 0)
+            played = _observe_design(self._points, due, self._sums, jumps, *observing)
+            problem.cumulative_regret += played - step * problem.minimum
+            self._count(step)
+            evaluations -= step
+
+    def jump(self, problem: Problem, *, budget: int) -> None:
+        """Simulate up to `budget` evaluations in all, with one binomial draw for each point.
+
+        The outcome has the law of `run`'s.
+        """
+        self._check_fits(problem)
+        if problem._noise.law != BERNOULLI or problem._landscape is None:
+            raise ValueError("jumping needs Bernoulli losses, and no Python transform: use run()")
+        evaluations = max(0, as_count("budget", budget, least=0, most=MAX_BLOCK) - self.evaluations)
+        self._asked = None
+        self._advance(problem, evaluations, jumps=True)
+        self.evaluations += evaluations
+
+
+def spread_over(evaluations: float, most_points: int) -> Ints:
+    """Repeats for as many points as allowed, which differ by one at most."""
+    total = max(1, int(evaluations))
+    points = min(total, most_points)
+    return total // points + (np.arange(points) < total % points)

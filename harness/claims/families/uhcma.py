@@ -1,0 +1,106 @@
+"""UH-CMA."""
+
+import math
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from ....algorithms import UHCMA, FiniteDifferences, Sphere
+from ...checks.curve import point_estimate
+from ...checks.statistic import Statistic
+from ...results import ClaimRecord, Panel
+from ...runner.evidence import Evidence
+from ...runner.experiment import Measure
+from .. import Claim, Control, Experiment, FollowsRate, geometric
+from ..claim import Exhibit
+from ..panels import panel, with_run_band
+from ..spheres import Optimizers, run_optimizer
+
+SOURCE = "Rolet (2010), section 10.1.1"
+# As in the thesis, runs start within 1 of the optimum on each axis, with a step of 0.5.
+STRATEGY = partial(UHCMA, step=0.05)
+
+
+def distances(last: float, optimizers: Optimizers = STRATEGY, **noise: Any) -> Measure:
+    spheres = partial(Sphere, 2, gamma=1, bounds=[(-5, 5)] * 2, spread=0.2, **noise)
+    run, grid = partial(run_optimizer, spheres, optimizers), geometric(10, last, 13, whole=True)
+    return Experiment(run, grid, 48, "evaluations", nightly_runs=200)["distance"]
+
+
+SETTINGS = {
+    "gaussian": ("‖x − x*‖² + N(0, 0.1)", distances(1e4, noise="gaussian", sigma=math.sqrt(0.1))),
+    "uniform": ("‖x − x*‖² + U[0, 1]", distances(1e4, noise="uniform", c=0.5, sigma=12**-0.5)),
+    "bernoulli": ("B(‖x − x*‖²)", distances(1e4, clip=True)),
+    "bernoulli-offset": ("B(‖x − x*‖² + 0.5)", distances(1e4, clip=True, c=0.5)),
+}
+RELATIVE_NOISE = {"noise": "multiplicative", "sigma": math.sqrt(0.1)}
+MULTIPLICATIVE = distances(1000, **RELATIVE_NOISE)
+POLYNOMIAL = distances(1e4, partial(FiniteDifferences, gain=0.003), **RELATIVE_NOISE)
+
+CLAIMS = [
+    Claim(
+        "uhcma/multiplicative",
+        "Under multiplicative noise, ‖x − x*‖² (1 + N(0, 0.1)), UH-CMA converges log-linearly.",
+        "Rolet (2010), section 7.3",
+        FollowsRate(MULTIPLICATIVE, "O(exp(-c n))", "geometric"),
+        Control(
+            "Finite differences run instead.", FollowsRate(POLYNOMIAL, "O(exp(-c n))", "geometric")
+        ),
+    ),
+    *(
+        Claim(
+            f"uhcma/slow/{name}",
+            f"On {formula}, UH-CMA's distance falls no faster than the lower bound's 1/√n.",
+            SOURCE,
+            FollowsRate(measure, "Ω(n^-1/2)", "geometric"),
+            Control(
+                "The noise is multiplicative.",
+                FollowsRate(MULTIPLICATIVE, "Ω(n^-1/2)", "geometric"),
+            ),
+        )
+        for name, (formula, measure) in SETTINGS.items()
+    ),
+    Claim(
+        "uhcma/erratum/log-linear",
+        "Under additive Gaussian noise UH-CMA converges log-linearly, so that its distance is "
+        "O(1/n) in particular.",
+        SOURCE,
+        FollowsRate(SETTINGS["gaussian"][1], "O(1/n)", "geometric"),
+        Control("The noise is multiplicative.", FollowsRate(MULTIPLICATIVE, "O(1/n)", "geometric")),
+        expected="violated",
+    ),
+]
+
+
+def distance_panels(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> list[Panel]:
+    def curves(*named: tuple[str, Measure]) -> list:
+        runs = {name: evidence[measure] for name, measure in named}
+        median = Statistic.parse("median")
+        return [
+            with_run_band(name, each, point_estimate(each.values, median), explained=False)
+            for name, each in runs.items()
+        ]
+
+    gaussian, uniform, *bernoulli = SETTINGS.values()
+    groups = {
+        "Bernoulli noise": curves(*bernoulli),
+        "Additive noise": curves(gaussian, uniform),
+        "Multiplicative noise": curves(("‖x − x*‖² (1 + N(0, 0.1))", MULTIPLICATIVE)),
+    }
+    return [
+        panel("evaluations", "median distance", lines, title=title, x_log=False, y_log=True)
+        for title, lines in groups.items()
+    ]
+
+
+EXHIBITS = [
+    Exhibit(
+        "uhcma/figure-10.1",
+        "UH-CMA under five kinds of noise",
+        "Figure 10.1 of Rolet (2010), regenerated; bands hold 80% of runs. Log-linear convergence, "
+        "a straight line here, appears only under multiplicative noise. Up to 1,000 repeats are "
+        "averaged and the box is bounded, so runs that lose the optimum wander, never diverge.",
+        distance_panels,
+        [MULTIPLICATIVE.experiment, *(measure.experiment for _, measure in SETTINGS.values())],
+    )
+]
