@@ -49,7 +49,7 @@ def rounds_to_separate(packing: int, batch_size: int, vc_dimension: int) -> int:
     The source has M(epsilon), but two targets epsilon apart can share one output. Sauer's sum
     replaces its K, and gives both regimes: it is 2^batch_size up to the VC dimension.
     """
-    require(packing >= 1, f"packing >= 1, not {packing}")
+    require(packing >= 1, "packing >= 1")
     return _least_power(_outcomes(batch_size, vc_dimension), packing)
 
 

@@ -159,7 +159,11 @@ class _Parser:
             raise _RateSyntaxError("an exponent must be a number or a fraction")
         value = sign * float(self.tokens.pop(0))
         if self.is_number(1) and self.take("/"):
-            value /= float(self.tokens.pop(0))
+            divisor = float(self.tokens.pop(0))
+            is_fraction = value % 1 == divisor % 1 == 0 and math.gcd(int(value), int(divisor)) == 1
+            if not (bracketed or is_fraction):
+                raise _RateSyntaxError("brackets must show whether / is part of the exponent")
+            value /= divisor
         if bracketed:
             self.close()
         return value
@@ -174,7 +178,10 @@ class _Parser:
         if self.take("frac"):
             return self.atom().times(self.atom().raised(-1))
         if self.take("log", "log2", "log10", "ln"):
-            power, argument = self.power(), self.atom()
+            power, is_bare = self.power(), self.tokens[:1] != ["("]
+            argument = self.atom()
+            if is_bare and self.tokens[:1] == ["^"]:
+                raise _RateSyntaxError("write log(n)^2 or log(n^2), whichever is meant")
             if argument.exponent <= 0:
                 raise _RateSyntaxError("a logarithm must be of n or of 1/eps")
             return _Term(0.0, power)

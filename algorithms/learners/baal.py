@@ -102,7 +102,7 @@ class BAAL(SeparatorLearner):
     def _choose(self, candidates: Floats, size: int) -> Ints:
         space, left = self._space, max(self._horizon - self.queries, size.bit_length())
         walls = np.concatenate([space.walls, np.zeros((left, self.dim))])
-        ball = billiard.place_ball(space.inside)
+        ball = space.ball()
         world = SeparatorWorld(candidates, walls, len(space.walls), ball, space.length)
         propose = None if self._criterion == "uniform" else partial(self._rank, world)
         return self._search.best_actions(
@@ -114,7 +114,7 @@ class BAAL(SeparatorLearner):
         # label about halves the cell, and shorter moves suffice below the root.
         shrinking = 0.5 ** (bool(history) + len(history) / (self.dim - 1))
         walls = world.walls[: world.known + len(history)]
-        space = VersionSpace(walls, world.ball.point, shrinking * world.length)
+        space = VersionSpace(walls, world.ball.point, shrinking * world.length, world.ball.axes)
         committee = space.sample(COMMITTEE, self._rng)
         if callable(self._criterion):
             scores = self._criterion(world.candidates.copy(), committee)

@@ -113,6 +113,9 @@ class SeparatorLearner(Learner):
 
     def _learn(self, instances: Any, labels: Any) -> None:
         rows = as_instances("the instances", instances, self.dim)
+        asked = self._asked
+        if asked is not None and asked.shape == rows.shape and np.allclose(rows, asked, 1e-6, 0):
+            rows = asked  # which may have come back through text or single precision
         self._space = self._space.given(rows, as_signs(labels, len(rows)), self._rng)
         self._bayes_point = None
         if self._pool is not None:

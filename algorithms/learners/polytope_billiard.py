@@ -122,11 +122,11 @@ def sample_polytope(
     inward, offsets = -rows / norms[:, None], -as_point("b", b, len(rows)) / norms
     samples = np.empty((BURN_IN + as_count("size", size, most=MAX_VALUES // dim), dim))
     point = _centre(inward, offsets)
-    if start is not None and np.all(inward @ (given := as_point("start", start, dim)) > offsets):
-        point = given
     ball, rng = place_ball(inward, offsets, point.copy()), np.random.default_rng(seed)
     length = 2 * dim * fly(ball, COSINE, math.inf, PILOT_FLIGHTS, rng) / PILOT_FLIGHTS
-    ball.point[:] = point
+    # The pilot set off from the centre: near a corner, it would have found too short a length.
+    given = point if start is None else as_point("start", start, dim)
+    ball.point[:] = given if np.all(inward @ given > offsets) else point
     for part in np.array_split(samples, 1 + samples.size * rows.size // 10**8):  # for Ctrl-C
         _walk(ball, rule, length, part, rng)
     return samples[BURN_IN:]

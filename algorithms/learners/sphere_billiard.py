@@ -12,6 +12,7 @@ from ..inputs import Floats
 from ..jit import inlined, kernel, pick
 from ..vectors import add_multiple, assign, dot, fill_gaussian, normalise
 from .rebound import COSINE, MAX_FLIGHTS, PILOT_FLIGHTS, SPECULAR, rebound
+from .thin_cells import ROUND, slide
 
 REFRESH = 20  # a Bayes point's path takes a cosine rebound this often, to be ergodic
 
@@ -21,10 +22,12 @@ class SphereBall(NamedTuple):
     velocity: Floats  # (dim,)
     origin: Floats  # (dim,) of the move
     integral: Floats  # (dim,) of the point along the path
+    axes: Floats  # (dim, dim) of a thin cell, as rows; (0, 0) for a round one
 
 
-def place_ball(point: Floats) -> SphereBall:
-    return SphereBall(point.copy(), *np.zeros((3, len(point))))
+def place_ball(point: Floats, axes: Floats = ROUND) -> SphereBall:
+    scratch = np.zeros((3, len(point)))
+    return SphereBall(point.copy(), scratch[0], scratch[1], scratch[2], axes)
 
 
 @inlined
@@ -80,6 +83,8 @@ def move(
     ball: SphereBall, walls: Floats, rule: int, length: float, rng: np.random.Generator
 ) -> None:
     """One step of a chain whose stationary law is uniform on the cell."""
+    if len(ball.axes):
+        slide(ball.point, ball.velocity, walls, ball.axes, rng)
     _set_off(ball, rng)
     if len(walls) == 0:
         fill_gaussian(ball.point, rng)

@@ -1,6 +1,6 @@
 """The homogeneous linear separators that fit a labelled set: a cell of the unit sphere."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,6 +9,7 @@ from ..inputs import Floats, Seed, as_array, as_choice, as_count
 from . import sphere_billiard as billiard
 from .polytope_billiard import BURN_IN, MAX_VALUES
 from .rebound import REBOUNDS, SPECULAR
+from .thin_cells import ROUND, axes_if_thin
 
 MAX_DIM = 1000
 RESOLUTION = 1e-13  # the narrowest cell that double precision can still sample
@@ -62,6 +63,7 @@ class VersionSpace:
     walls: Floats  # (labels, dim): each unit instance times its label
     inside: Floats  # (dim,) a point of the cell, where chains start
     length: float  # of a billiard move
+    axes: Floats = field(default_factory=lambda: ROUND)  # see `thin_cells`
 
     @classmethod
     def whole(cls, dim: int) -> "VersionSpace":
@@ -81,7 +83,7 @@ class VersionSpace:
         length = billiard.move_length(ball, walls, rng)
         if not length > RESOLUTION:
             raise ValueError("these labels leave a version space thinner than float resolution")
-        return VersionSpace(walls, start, length)
+        return VersionSpace(walls, start, length, axes_if_thin(walls, start, length))
 
     def _point_within(self, walls: Floats, rng: np.random.Generator) -> Floats:
         for tries in (6, 60):
@@ -90,8 +92,11 @@ class VersionSpace:
                 return samples[fits.argmax()]
         return _solve_for_point(walls, self.inside, min(1.0, self.length), rng)
 
+    def ball(self) -> billiard.SphereBall:
+        return billiard.place_ball(self.inside, self.axes)
+
     def sample(self, size: int, rng: np.random.Generator, rule: int = SPECULAR) -> Floats:
-        samples, ball = np.empty((size, len(self.inside))), billiard.place_ball(self.inside)
+        samples, ball = np.empty((size, len(self.inside))), self.ball()
         step = max(1, 10**8 // (len(self.inside) * (1 + self.walls.size)))  # for Ctrl-C
         for start in range(0, size, step):
             billiard.walk(ball, self.walls, rule, self.length, samples[start : start + step], rng)
@@ -100,7 +105,9 @@ class VersionSpace:
     def bayes_point(self, rng: np.random.Generator) -> Floats:
         if len(self.walls) == 0:
             return self.inside.copy()
-        ball = billiard.place_ball(self.inside)
+        if len(self.axes):
+            return unit_rows(self.sample(BAYES_FLIGHTS, rng).mean(axis=0, keepdims=True))[0]
+        ball = self.ball()
         billiard.average_path(ball, self.walls, BAYES_FLIGHTS, rng)
         return ball.integral
 
@@ -108,13 +115,17 @@ class VersionSpace:
 def _solve_for_point(walls: Floats, near: Floats, width: float, rng: np.random.Generator) -> Floats:
     from scipy.optimize import linprog
 
-    # Magnify the surroundings of the last cell, so that the solver's tolerance is relative to it.
-    zoom = np.eye(len(near)) + (1 / width - 1) * np.outer(near, near)
-    rows = np.column_stack([-unit_rows(walls @ zoom), np.ones(len(walls))])
+    # The solver's tolerance must be small beside the cell. So magnify the surroundings of the last
+    # cell; failing that, the directions that the walls hardly span.
+    _, sizes, axes = np.linalg.svd(np.vstack([walls, RESOLUTION * np.eye(len(near))]), False)
     margin = np.eye(len(near) + 1)[-1]
-    best = linprog(-margin, rows, np.zeros(len(walls)), bounds=(-1, 1))
-    point = zoom @ best.x[:-1] if best.status == 0 else np.zeros(len(near))
-    if not np.all(walls @ point > 0):
+    for zoom in (np.eye(len(near)) + (1 / width - 1) * np.outer(near, near), axes.T / sizes):
+        rows = np.column_stack([-unit_rows(walls @ zoom), np.ones(len(walls))])
+        best = linprog(-margin, rows, np.zeros(len(walls)), bounds=(-1, 1))
+        point = zoom @ best.x[:-1] if best.status == 0 else np.zeros(len(near))
+        if np.all(walls @ point > 1e-15 * np.linalg.norm(point)):
+            break
+    else:
         raise ValueError(
             "no separator through the origin fits these labels, or those that do lie in a "
             "version space thinner than float resolution"

@@ -81,7 +81,8 @@ class Optimizer(ABC):
 
     def _check_is_asked(self, x: Floats, asked: Floats) -> None:
         # A point may come back through text or single precision.
-        if not np.allclose(x, asked, rtol=1e-6, atol=1e-6 * np.diff(self.bounds).min()):
+        widths = np.diff(self.bounds).ravel()
+        if np.any(np.abs(x - asked) > np.minimum(1e-6 * (np.abs(asked) + widths), 1e-3 * widths)):
             raise ValueError(f"this tell matches no ask: x is {x}, but ask() gave {asked}")
 
     def _check_fits(self, problem: Problem) -> None:

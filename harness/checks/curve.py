@@ -55,8 +55,10 @@ def usable_range(
         advice = ""
     at_floor = (point_estimate(values, statistic) <= floor) & (present > 0)
     vanished = too_many_zeros | at_floor
-    # If most runs live on after the first zeros, the lost part could still hold a stall.
-    lives_on = np.any(np.logical_or.accumulate(vanished) & ~at_floor & (2 * zeros < present))
+    # Unless the curve ends at the bottom, the lost part could still hold a stall.
+    lives_on = len(present) and (
+        not at_floor[-1] or 2 * np.sum(values[:, -1] > floor) > present[-1]
+    )
     bottom = f"the floor {number(floor)}" if floor else "zeros"
     gates = [
         (too_censored, f"censored or missing runs{advice}", (+1,)),

@@ -12,7 +12,7 @@ from ..words import counted, percent
 from .curve import summarise
 from .exponential_rule import BETA_LIMITS, judge_exponential
 from .fit import MIN_CHECKPOINTS, Fit, fit_runs
-from .power_rule import blind_zone, judge_power
+from .power_rule import RESOLUTION, TOLERANCE, blind_zone, judge_power
 from .runs import FIRST_CHECKPOINT, as_runs
 from .statistic import Statistic, confidence_rank
 from .verdict import DEFAULT_ALPHA, MIN_RUNS, PASSING_ALPHA, Result, Verdict, require_alpha
@@ -170,8 +170,9 @@ def _why_not_consistent(fit: Fit, rate: Rate, side: int, max_blind: float) -> st
             f"Blind zone: on this range an exponent wrong by {blind:.2f} would pass too, and "
             f"max_blind is {max_blind:g}. Only more decades help."
         )
-    if 0 < -side * rate.exponent <= blind:
-        return "Blind zone: on this range a flat curve would pass too. Only more decades help."
+    is_logarithmic = rate.exponent == 0 and side * rate.log_power_on(side) < 0
+    if 0 < -side * rate.exponent <= blind or (is_logarithmic and blind >= RESOLUTION - TOLERANCE):
+        return "Blind zone: on this range a flat curve would pass too."
     return None
 
 
@@ -187,6 +188,6 @@ def _what_is_ruled_out(fit: Fit, rate: Rate, verdict: Verdict) -> str:
         )
         excluded = f"exponents {excluded}"
     if verdict != Verdict.CONSISTENT:
-        return f"A pass here would rule out only {excluded}."
+        return f"A pass of {rate} would rule out only {excluded}."
     unseen = percent(float(np.round(1 - PASSING_ALPHA ** (1 / fit.curve.runs), 3)) or 0.001)
-    return f"This rules out {excluded}, but not failures in under {unseen} of runs."
+    return f"Passing {rate} rules out {excluded}, but not failures in under {unseen} of runs."

@@ -6,6 +6,7 @@ import difflib
 import importlib
 import inspect
 import pkgutil
+import sys
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from typing import Annotated, Any
@@ -75,6 +76,7 @@ def bound(
         )
         return
     arguments = _arguments(key, function, settings)
+    sys.set_int_max_str_digits(0)  # counts are exact, and can be long
     try:
         value = _plain(function(**arguments))
     except ArithmeticError:

@@ -53,3 +53,19 @@ def test_samples_of_a_box_are_uniform_from_an_infeasible_start(rebound, dim):
 def test_a_polytope_without_a_uniform_law_is_refused(A, b, message):
     with pytest.raises(ValueError, match=message):
         sample_polytope(A, b)
+
+
+@pytest.mark.parametrize("gap", [1e-2, 1e-6, 1e-11])
+def test_a_thin_wedge_is_sampled_along_its_length(gap):
+    X, y = [[1, 0, gap], [1, 0, -gap]], [1, -1]
+    # On a thin lune of the 2-sphere, the coordinate along the poles is uniform.
+    assert (
+        stats.kstest(sample_version_space(X, y, 9000, seed=0)[::3, 1], "uniform", (-1, 2)).pvalue
+        > 1e-3
+    )
+    assert bayes_point(X, y, seed=0) == pytest.approx([0, 0, 1], abs=0.06)
+
+
+def test_a_start_in_a_corner_is_left():
+    A, b = np.vstack([np.eye(8), -np.eye(8)]), [1] * 8 + [0] * 8
+    assert sample_polytope(A, b, start=[1e-9] * 8, seed=0).mean() == pytest.approx(0.5, abs=0.02)

@@ -183,3 +183,16 @@ def test_only_consistent_passes_an_assertion():
 def test_bad_data_gets_one_clear_message(n, values, message):
     with pytest.raises(ValueError, match=message):
         check_rate(n, values, "O(1/n)")
+
+
+@pytest.mark.parametrize(("statistic", "zero_runs"), [(0.9, 100), ("mean", 195), ("geometric", 1)])
+def test_runs_at_zero_do_not_hide_others_that_diverge(statistic, zero_runs):
+    values = noisy(N**-0.5, sigma=0.05)
+    values[:zero_runs, 8:] = 0
+    values[zero_runs:, 8:] *= N[8:]
+    assert check_rate(N, values, "O(n^-1/2)", statistic).verdict == "inconclusive"
+
+
+def test_a_flat_curve_never_passes_as_logarithmic():
+    assert not check_rate(1e6 * N, noisy(N**0.0), "Theta(log n)")
+    assert not check_rate(100 * N, noisy(N**0.0), "O(1/sqrt(log n))")

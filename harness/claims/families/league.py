@@ -102,7 +102,7 @@ EXHIBITS = [
     Exhibit(
         "league/table",
         "The league table",
-        "Table 10.1 of Rolet (2010), extended. The exponent, with its 95% interval, is the slope of "
+        "Table 10.1 of Rolet (2010), extended. The exponent, with a 95% interval, is the slope of "
         "the mean distance to the optimum against the evaluations n, in each row's own window. No "
         "algorithm can keep a slope below the lower bound, though one that starts late can for a "
         "while. Losses are Bernoulli, on [-1, 1]² with the optimum off-centre; the box's centre is "
