@@ -1,8 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+BASELINE ?= reports/baseline-nightly.json
+ASV_TIMING := --show-stderr --attribute rounds=1 --attribute repeat=3
 
-.PHONY: verify test lint wheel-check bench compare calibration report
+.PHONY: verify test lint wheel-check bench nightly seeds bugs compare calibration report
 
 verify: .venv/with-core  ## run the quick profile, and write ratecheck-report/
 	$(BIN)/ratecheck verify $(ARGS)
@@ -20,7 +22,19 @@ wheel-check:  ## install a built wheel elsewhere, and use it there
 
 bench: .venv/with-bench  ## time the working tree
 	$(BIN)/asv machine --yes > /dev/null
-	$(BIN)/asv run --python=same --show-stderr $(ARGS)
+	$(BIN)/asv run --python=same $(ASV_TIMING) $(ARGS)
+
+# A red verdict still gets its benchmarks and its site, and then fails the target.
+nightly: .venv/with-bench .venv/with-peers
+	rm -rf site
+	$(BIN)/ratecheck verify --profile nightly --out site/report $(BASELINE:%=--baseline %) $(ARGS); \
+	verdicts=$$?; test -f site/report/results.json || exit $$verdicts; \
+	$(BIN)/asv machine --machine nightly > /dev/null; \
+	$(BIN)/asv run --machine nightly $(ASV_TIMING) 'HEAD^!' && $(BIN)/asv publish; timings=$$?; \
+	$(BIN)/ratecheck site site/report/results.json && exit $$((verdicts ? verdicts : timings))
+
+seeds bugs: .venv/with-test  ## do the verdicts cry wolf, or sleep?
+	$(BIN)/python -m studies.$@ $(ARGS)
 
 compare: .venv/with-compare  ## time ratecheck beside its peers
 	$(BIN)/python -m studies.compare $(ARGS)
@@ -28,8 +42,8 @@ compare: .venv/with-compare  ## time ratecheck beside its peers
 calibration: .venv/with-core
 	$(BIN)/python -m studies.calibration
 
-report: verify  ## refresh the copy in reports/
-	$(BIN)/python -m studies.publish_report ratecheck-report reports
+report: .venv/with-core  ## copy the last nightly's summary to reports/
+	$(BIN)/python -m studies.publish_report site/report reports
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "ratecheck needs Python 3.11 or later: run make PYTHON=...")'

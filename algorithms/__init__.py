@@ -20,6 +20,7 @@ from .planning.finite_class import optimal_query
 from .planning.grid_bellman import optimal_squared_distance
 from .problems.arms import Arms
 from .problems.corner import Corner
+from .problems.function import Function
 from .problems.peaks import HiddenPeak, Peak, TwoSines
 from .problems.separator import Separator
 from .problems.sphere import Sphere
@@ -42,6 +43,7 @@ __all__ = [
     "EpsilonGreedy",
     "FiniteBAAL",
     "FiniteDifferences",
+    "Function",
     "GreedyPosterior",
     "HiddenPeak",
     "KSection",

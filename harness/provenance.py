@@ -19,11 +19,16 @@ def code_fingerprint() -> str:
     return digest.hexdigest()[:16]
 
 
+@cache
+def library_versions() -> dict[str, str]:
+    names = ("ratecheck", "numpy", "scipy", "numba", "cma")
+    return {name: version(name) for name in names} | {"python": platform.python_version()}
+
+
 def environment() -> dict[str, object]:
-    libraries = {name: version(name) for name in ("ratecheck", "numpy", "scipy", "numba")}
     return {
         "created": datetime.now(UTC).isoformat(timespec="seconds"),
         "platform": f"{platform.system()} {platform.machine()}",
         "code": code_fingerprint(),
-        "versions": libraries | {"python": platform.python_version()},
+        "versions": library_versions(),
     }

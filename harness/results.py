@@ -62,6 +62,13 @@ class StoredCurve(Record):
     logs: list[float]
     covariance: list[list[float]]
 
+    @model_validator(mode="after")
+    def _lengths_agree(self) -> "StoredCurve":
+        lengths = {len(part) for part in (self.n, self.logs, self.covariance, *self.covariance)}
+        if lengths != {len(self.n)} or not self.n:
+            raise ValueError("a curve needs a log, and a row and column of covariances, for each n")
+        return self
+
 
 class ClaimRecord(Record):
     id: Id
@@ -109,7 +116,7 @@ class ExhibitRecord(Record):
 
 class Provenance(Record):
     created: str
-    profile: str
+    profile: Literal["quick", "nightly"]
     seed: int
     alpha: float
     seconds: float
@@ -118,6 +125,22 @@ class Provenance(Record):
     platform: str
     code: str
     versions: dict[str, str]
+    claims_file: str | None = None  # its name alone
+
+
+class Change(Record):
+    id: Id
+    aspect: str  # "slope", "level" or "setting"
+    direction: Literal["better", "worse", "different"]
+    size: float  # new less old; for the level, of its logarithm
+    words: str
+
+
+class Comparison(Record):
+    created: str  # the baseline's
+    compared: int
+    new: list[Id]
+    changes: list[Change]
 
 
 class Results(Record):
@@ -126,10 +149,15 @@ class Results(Record):
     families: dict[str, str] = {}  # the first part of an id, and its title
     claims: list[ClaimRecord]
     exhibits: list[ExhibitRecord] = []
+    comparison: Comparison | None = None
+
+    @property
+    def changes(self) -> list[Change]:
+        return self.comparison.changes if self.comparison else []
 
     def exit_code(self, strict: bool) -> int:
         statuses = {claim.status for claim in self.claims}
-        if "unexpected" in statuses:
+        if "unexpected" in statuses or self.changes:
             return 1
         if "error" in statuses or any(exhibit.error for exhibit in self.exhibits):
             return 2

@@ -1,11 +1,14 @@
 """From a catalogue to its results: run, judge, and confirm what is unexpectedly violated."""
 
+import math
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from .checks.curve import Curve, summarise, usable_range
 from .checks.rate import RateResult
+from .checks.statistic import Statistic
 from .checks.verdict import NIGHTLY_ERROR_BUDGET, Result, Verdict
 from .claims.catalogue import Catalogue
 from .claims.claim import Check, Claim, Exhibit
@@ -23,6 +26,7 @@ from .results import (
 )
 from .runner.evidence import Evidence, ExperimentError, gather
 from .runner.experiment import Experiment
+from .runner.store import Store
 from .runner.workers import Failure, Workers
 
 
@@ -34,12 +38,14 @@ class _Finding:
     result: Result | None = None
 
 
-def verify(catalogue: Catalogue, profile: str, seed: int, workers: Workers) -> Results:
+def verify(
+    catalogue: Catalogue, profile: str, seed: int, workers: Workers, store: Store
+) -> Results:
     started = time.monotonic()
 
     def run(stage: str, experiments: Iterable[Experiment], confirming: bool = False) -> Evidence:
         plans = {each: each.plan(profile, seed, confirming=confirming) for each in experiments}
-        return gather(plans, workers, stage)
+        return gather(plans, workers, store, stage, bool(catalogue.file))
 
     items = (*catalogue.claims, *catalogue.exhibits)
     evidence = run("Running", (experiment for item in items for experiment in item.experiments))
@@ -50,6 +56,8 @@ def verify(catalogue: Catalogue, profile: str, seed: int, workers: Workers) -> R
     fresh = run("Confirming", (measure.experiment for measure in measures), confirming=True)
     records |= {claim.id: _confirm(claim, records[claim.id], fresh) for claim in suspects}
 
+    store.prune()
+
     exhibits = [_build(exhibit, evidence, records) for exhibit in catalogue.exhibits]
     provenance = {
         "profile": profile,
@@ -58,6 +66,7 @@ def verify(catalogue: Catalogue, profile: str, seed: int, workers: Workers) -> R
         "seconds": round(time.monotonic() - started, 1),
         "evaluations": evidence.evaluations + fresh.evaluations,
         "jobs": workers.jobs,
+        "claims_file": catalogue.file,
     }
     shown = {family_of(item.id) for item in items}
     return Results(
@@ -78,7 +87,8 @@ def _find(check: Check, evidence: Evidence, alpha: float, title: str) -> _Findin
     except Exception as error:  # one broken claim must not cost the others their verdicts
         return _Finding("error", _cause(error), [])
     titled = panel.model_copy(update={"title": f"{title}: {result.verdict}"})
-    return _Finding(result.verdict, result.reason, [titled], result)
+    failures = dict.fromkeys(evidence.failures(measure.experiment) for measure in check.measures)
+    return _Finding(result.verdict, " ".join([result.reason, *failures]).strip(), [titled], result)
 
 
 def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:
@@ -98,12 +108,12 @@ def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:
         control_statement=claim.control.statement,
         control_reason=control.reason,
         panels=main.panels + control.panels,
-        **(rate_fields(main.result) if isinstance(main.result, RateResult) else {}),
+        **_measured(claim.check, main.result, evidence),
     )
     if record.control_is_caught or record.status in ("unexpected", "error"):
         return record
     if control.outcome == "error":
-        return _amended(record, "error", f"The control could not be judged: {control.reason}.")
+        return _amended(record, "error", f"The control could not be judged: {control.reason}")
     return _amended(
         record,
         Verdict.INCONCLUSIVE,
@@ -112,19 +122,31 @@ def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:
     )
 
 
-def rate_fields(result: RateResult) -> dict[str, Any]:
-    fit = result._fit
-    if not fit.has_slope:
-        return {"rate": str(result._rate)}
-    curve = StoredCurve(
-        statistic=fit.statistic.name,
-        runs=fit.curve.runs,
-        n=fit.curve.n.tolist(),
-        logs=fit.curve.logs.tolist(),
-        covariance=fit.curve.covariance.tolist(),
+def _measured(check: Check, result: Result | None, evidence: Evidence) -> dict[str, Any]:
+    """A rate's fit; and the curve, which a baseline compares, where lower is better."""
+    if isinstance(result, RateResult):
+        fit = result._fit
+        if not fit.has_slope:
+            return {"rate": str(result._rate)}
+        fitted = {"slope": result.slope, "interval": result.interval, "window": result.window}
+        return {"rate": str(result._rate), "curve": _stored(fit.curve, fit.statistic), **fitted}
+    if result is None or check.kind in ("value", "probability"):
+        return {}
+    runs, mean = evidence[check.measures[0]], Statistic("mean")
+    if runs.values.min() < 0 or runs.n.min() <= 0:
+        return {}
+    usable, _ = usable_range(runs, mean, floor=0, cap=math.inf, planned_stops=False)
+    return {"curve": _stored(summarise(usable, mean), mean)} if len(usable.n) else {}
+
+
+def _stored(curve: Curve, statistic: Statistic) -> StoredCurve:
+    return StoredCurve(
+        statistic=statistic.name,
+        runs=curve.runs,
+        n=curve.n.tolist(),
+        logs=curve.logs.tolist(),
+        covariance=[[float(f"{value:.6g}") for value in row] for row in curve.covariance],
     )
-    fitted = {"slope": result.slope, "interval": result.interval, "window": result.window}
-    return {"rate": str(result._rate), "curve": curve, **fitted}
 
 
 def _amended(record: ClaimRecord, verdict: Outcome, preface: str, **changes: Any) -> ClaimRecord:
@@ -143,7 +165,7 @@ def _confirm(claim: Claim, record: ClaimRecord, fresh: Evidence) -> ClaimRecord:
     if second.outcome == Verdict.VIOLATED:
         verdict, preface = second.outcome, f"{rerun} confirms the violation."
     elif second.outcome == "error":
-        verdict, preface = second.outcome, f"{rerun} failed: {second.reason}. First run:"
+        verdict, preface = second.outcome, f"{rerun} failed: {second.reason} First run:"
     else:
         verdict = Verdict.INCONCLUSIVE
         preface = f"{rerun} was {second.outcome}, so the violation does not stand. First run:"

@@ -18,8 +18,11 @@ def code_of(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda p: p.name)
 def test_code_on_the_page_runs(page, tmp_path):
     (tmp_path / "page.py").write_text(code_of(page), encoding="utf-8")
-    done = subprocess.run([sys.executable, "page.py"], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    runner = ["-m", "pytest"] if "def test_" in code_of(page) else []
+    done = subprocess.run(
+        [sys.executable, *runner, "page.py"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -29,9 +32,14 @@ def test_links_lead_somewhere(page):
 
 
 @pytest.mark.parametrize("example", sorted((ROOT / "examples").glob("*.py")), ids=lambda p: p.name)
-def test_the_example_runs(example, tmp_path):
-    done = subprocess.run([sys.executable, example], cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+def test_the_example_runs(example, program, tmp_path):
+    runner = (
+        [program, "verify", "--strict", "--claims"]
+        if "claims" in example.name
+        else [sys.executable]
+    )
+    done = subprocess.run([*runner, example], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -90,6 +90,9 @@ def summarise(runs: Runs, statistic: Statistic) -> Curve:
     """Jackknife the means, and bootstrap the quantiles."""
     present = ~np.isnan(runs.values)
     counts = present.sum(axis=0)
+    if counts.min() == 1:
+        logs = np.log(point_estimate(runs.values, statistic))
+        return Curve(runs.n, logs, np.zeros((len(logs), len(logs))), 1)
     if statistic.level is not None:
         return _bootstrap(runs, statistic.level)
     if statistic.name == "mean":

@@ -12,8 +12,6 @@ from .runs import FIRST_CHECKPOINT, Floats, Runs, on_geometric_grid, on_staircas
 from .statistic import Statistic
 from .windows import Slopes, Windows, slope_weights
 
-MIN_CHECKPOINTS = 7
-
 
 @dataclass(frozen=True)
 class Fit:
@@ -28,7 +26,7 @@ class Fit:
 
     @property
     def has_slope(self) -> bool:
-        return len(self.usable.n) >= MIN_CHECKPOINTS
+        return len(self.usable.n) >= 2
 
     def supports(self, statistic: Statistic) -> bool:
         """Whether another statistic of the same runs has a logarithm throughout."""
@@ -70,6 +68,11 @@ class Fit:
             interval = f"{number(-high)} to {number(-low)}"
         else:
             law, interval = f"has slope {slope:.3f}", f"{low:.3f} to {high:.3f}"
+        if self.curve.runs == 1:
+            return (
+                f"The curve {law} in the window {variable} = {span(*self.window)}. A single run "
+                "gives no interval, since its checkpoints share their errors."
+            )
         return (
             f"Over {counted(self.curve.runs, 'run')}, the {self.statistic.name} {law} "
             f"(95% interval {interval}) in the window {variable} = {span(*self.window)}."

@@ -11,11 +11,12 @@ from ...bounds.rate import Rate
 from ..words import counted, percent
 from .curve import summarise
 from .exponential_rule import BETA_LIMITS, judge_exponential
-from .fit import MIN_CHECKPOINTS, Fit, fit_runs
+from .fit import Fit, fit_runs
 from .power_rule import RESOLUTION, TOLERANCE, blind_zone, judge_power
 from .runs import FIRST_CHECKPOINT, as_runs
 from .statistic import Statistic, confidence_rank
 from .verdict import DEFAULT_ALPHA, MIN_RUNS, PASSING_ALPHA, Result, Verdict, require_alpha
+from .windows import MIN_CHECKPOINTS
 
 DEFAULT_MAX_BLIND = 0.25
 MIN_DECADES = 2.0
@@ -24,7 +25,7 @@ MIN_DECADES_IF_STEEP = 1.5  # from an exponent of 2 on
 
 @dataclass(frozen=True)
 class RateResult(Result):
-    """`slope` and its 95% `interval` are fitted in `window`. All are NaN if the range is too short.
+    """`slope` and its 95% `interval` are fitted in `window`. All are NaN if no range is usable.
 
     For an exponential claim the slope is that of the logarithm against n, so -c.
     """
@@ -96,14 +97,16 @@ def judge_fit(fit: Fit, rate: Rate, max_blind: float, alpha: float) -> RateResul
     require_alpha(alpha)
     if not max_blind > 0:
         raise ValueError(f"max_blind must be positive, not {max_blind}")
-    if not fit.has_slope:
+    if len(fit.usable.n) < MIN_CHECKPOINTS:
         start = "" if rate.exponential else f" from {rate.variable} = {FIRST_CHECKPOINT} on"
         shortage = (
-            f"Range {'cut' if fit.cuts else 'too short'}: a slope needs {MIN_CHECKPOINTS} usable "
-            f"checkpoints{start}, and there are {len(fit.usable.n)}."
+            f"Range {'cut' if fit.cuts else 'too short'}: a verdict needs {MIN_CHECKPOINTS} usable "
+            f"checkpoints{start}, over two decades or more, and there are {len(fit.usable.n)}."
         )
-        unknown, reason = (math.nan, math.nan), " ".join([shortage, *fit.notes()])
-        return RateResult(Verdict.INCONCLUSIVE, reason, math.nan, unknown, unknown, fit, rate)
+        unknown, described = (math.nan, math.nan), fit.has_slope and fit.describe(rate.variable)
+        fitted = (*fit.estimate, fit.window) if fit.has_slope else (math.nan, unknown, unknown)
+        reason = " ".join(filter(None, [shortage, described, *fit.notes()]))
+        return RateResult(Verdict.INCONCLUSIVE, reason, *fitted, fit, rate)
 
     if shortage := _too_little_data(fit, rate):
         outcome = Result(Verdict.INCONCLUSIVE, shortage)
@@ -128,7 +131,7 @@ def _too_little_data(fit: Fit, rate: Rate) -> str | None:
     if level := fit.statistic.level:
         needed = max(needed, math.ceil(math.log(PASSING_ALPHA, max(level, 1 - level))))
     if fit.curve.runs < needed:
-        return f"Too few runs: a verdict on the {fit.statistic.name} needs {needed}."
+        return f"Too few runs: the {fit.statistic.name} needs {needed}; 30 to 200 usually decide."
     decades = math.log10(fit.grid[-1] / fit.grid[0])
     least = MIN_DECADES_IF_STEEP if abs(rate.exponent) >= 2 else MIN_DECADES
     if not rate.exponential and decades < least - 0.02:  # grids get rounded to integers

@@ -2,12 +2,15 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from .curve import Curve
 from .runs import Floats
 from .verdict import t_quantile
+
+MIN_CHECKPOINTS = 7
 
 
 def slope_weights(x: Floats, first: int, last: int) -> Floats:
@@ -23,13 +26,24 @@ class Windows:
 
     def __init__(self, n: Floats) -> None:
         self.x = np.log(n)
-        last = len(n) - 1
-        self.tail_start = middle = last // 2
-        quarter = (middle + last) // 2
-        self.head = slope_weights(self.x, 0, middle)
-        self.tail = slope_weights(self.x, middle, last)
-        self.early = slope_weights(self.x, middle, quarter)  # the tail's first half
-        self.late = slope_weights(self.x, quarter, last)
+        self._last = last = len(n) - 1
+        # Too few checkpoints for a verdict still give a slope, over all of them.
+        self.tail_start = last // 2 if len(n) >= MIN_CHECKPOINTS else 0
+        self._quarter = (self.tail_start + last) // 2
+        self.tail = slope_weights(self.x, self.tail_start, last)
+
+    @cached_property
+    def head(self) -> Floats:
+        return slope_weights(self.x, 0, self.tail_start)
+
+    @cached_property
+    def early(self) -> Floats:
+        """The tail's first half."""
+        return slope_weights(self.x, self.tail_start, self._quarter)
+
+    @cached_property
+    def late(self) -> Floats:
+        return slope_weights(self.x, self._quarter, self._last)
 
     def bends(self) -> Floats:
         """One row for each second difference in the tail: (1, -2, 1) on an even grid."""
@@ -53,7 +67,8 @@ class Slopes:
     def allowing_for_bumps(cls, y: Floats, curve: Curve, windows: Windows) -> "Slopes":
         bends = windows.bends()
         explained = np.sum(bends @ curve.covariance * bends, axis=1)
-        return cls(y, curve, max(0.0, float(np.mean((bends @ y) ** 2 - explained))) / 6)
+        unexplained = float(np.sum((bends @ y) ** 2 - explained)) / max(1, len(bends))
+        return cls(y, curve, max(0.0, unexplained) / 6)
 
     def of(self, weights: Floats) -> float:
         return float(weights @ self.y)

@@ -1,6 +1,7 @@
 """How a claim is written. The built-in ones are in `families`."""
 
 from ..runner.experiment import Experiment, geometric
+from ..running import algorithm_runs
 from .claim import Claim, Control
 from .kinds import Beats, FailsRarely, FollowsRate, MatchesValue, SpeedsUp, StaysAbove, StaysBelow
 
@@ -15,5 +16,6 @@ __all__ = [
     "SpeedsUp",
     "StaysAbove",
     "StaysBelow",
+    "algorithm_runs",
     "geometric",
 ]

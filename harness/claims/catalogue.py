@@ -7,10 +7,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from pathlib import Path
 from types import ModuleType
 
 from ..checks.verdict import NIGHTLY_ERROR_BUDGET
 from ..results import family_of
+from ..runner.user_code import import_file
 from . import families
 from .claim import Claim, Exhibit
 
@@ -21,6 +23,7 @@ class Catalogue:
     exhibits: list[Exhibit]
     titles: dict[str, str]  # by family
     registered: int  # claims in the whole profile, before any pattern
+    file: str | None = None  # the name of a user's claims file
 
     @classmethod
     def of(cls, modules: Sequence[ModuleType], profile: str) -> "Catalogue":
@@ -36,14 +39,17 @@ class Catalogue:
                 raise ValueError(f"the id {identifier} is used {count} times")
         if profile != "nightly":
             claims = [claim for claim in claims if not claim.nightly]
-            exhibits = [exhibit for exhibit in exhibits if not exhibit.nightly]
+        else:
+            exhibits = [
+                replace(e, experiments=[*e.experiments, *e.nightly_experiments]) for e in exhibits
+            ]
         exhibits.sort(key=lambda exhibit: not exhibit.leads)
         return cls(claims, exhibits, titles, len(claims))
 
     @property
     def alpha(self) -> float:
         """The profile shares one error budget, so no verdict depends on what else was selected."""
-        return NIGHTLY_ERROR_BUDGET / self.registered
+        return NIGHTLY_ERROR_BUDGET / max(1, self.registered)
 
     def select(self, patterns: Sequence[str]) -> "Catalogue":
         """What matches any pattern. An exhibit brings the claims that it is made from."""
@@ -60,6 +66,16 @@ class Catalogue:
 def built_in_modules() -> list[ModuleType]:
     names = sorted(module.name for module in pkgutil.iter_modules(families.__path__))
     return [importlib.import_module(f"{families.__name__}.{name}") for name in names]
+
+
+def load_catalogue(claims_file: Path | None, profile: str) -> Catalogue:
+    if claims_file is None:
+        return Catalogue.of(built_in_modules(), profile)
+    module = import_file(claims_file)
+    claims = getattr(module, "CLAIMS", None)
+    if not (claims and isinstance(claims, list) and all(isinstance(c, Claim) for c in claims)):
+        raise ValueError(f"{claims_file} must define CLAIMS, a list of Claim objects")
+    return replace(Catalogue.of([module], profile), file=claims_file.name)
 
 
 def _matches(pattern: str, ids: list[str]) -> list[str]:

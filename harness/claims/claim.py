@@ -67,5 +67,5 @@ class Exhibit:
     build: Callable[[Evidence, Mapping[str, ClaimRecord]], Table | list[Panel]]
     experiments: Sequence[Experiment] = ()
     claims: Sequence[Claim] = ()
-    nightly: bool = False
+    nightly_experiments: Sequence[Experiment] = ()  # more, for that profile alone
     leads: bool = False  # it comes before the others in the report

@@ -12,10 +12,7 @@ from ..checks.rate import check_rate
 from ..checks.runs import Floats
 from ..checks.speed_up import check_speed_up
 from ..checks.verdict import Result, Verdict
-from ..results import Panel
-from ..runner.evidence import Evidence
-from ..runner.experiment import Measure
-from .panels import (
+from ..panels import (
     mean_series,
     panel,
     rate_panel,
@@ -24,6 +21,9 @@ from .panels import (
     with_interval,
     with_run_band,
 )
+from ..results import Panel
+from ..runner.evidence import Evidence
+from ..runner.experiment import Measure
 
 # A constant, a function of the checkpoint, or the mean of a bound that each run computed for its
 # own problem instance.
@@ -83,7 +83,7 @@ class FollowsRate(_OnOneMeasure):
                 )
                 result = replace(result, verdict=Verdict.INCONCLUSIVE, reason=reason)
         bounds = [series(name, "bound", runs.n, bound) for name, bound in drawn.items()]
-        return result, rate_panel(result, runs, *self._labels, bounds)
+        return result, rate_panel(result._fit, result._rate, runs, *self._labels, bounds)
 
 
 @dataclass(frozen=True)

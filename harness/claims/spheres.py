@@ -69,7 +69,7 @@ class Case:
         self, optimizers: Optimizers, grid: Floats, runs: int, spread: float = 0.5, **options: Any
     ) -> Experiment:
         run = partial(run_optimizer, self.spheres(spread), optimizers)
-        return Experiment(run, grid, runs, "evaluations", nightly_runs=4 * runs, **options)
+        return Experiment(run, grid, runs, "evaluations", nightly_runs=2 * runs, **options)
 
 
 CASES = [Case(p, c) for p in (1, 2) for c in (0, 0.5)]

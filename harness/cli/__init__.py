@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from . import bound, claims
+from . import bound, claims, curves, nightly
 
 app = typer.Typer(
     help="Does this algorithm converge as fast as its theory says?",
@@ -16,7 +16,12 @@ app = typer.Typer(
 app.command("list")(claims.list_claims)
 app.command()(claims.verify)
 app.command()(claims.report)
+app.command()(curves.fit)
+app.command()(curves.run)
 app.command()(bound.bound)
+app.command()(nightly.pin)
+app.command()(nightly.site)
+app.command()(nightly.store)
 
 
 def main() -> None:

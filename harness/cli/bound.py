@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import typer
 
 from ... import bounds
-from .claims import Json
+from .options import Json
 from .terminal import print_json, print_table
 
 Bound = Callable[..., Any]

@@ -1,12 +1,14 @@
 """The commands `list`, `verify` and `report`."""
 
-import secrets
+import sys
+from contextlib import nullcontext
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from .options import Fresh, Jobs, Json, ResultsFile
 from .terminal import print_json, print_table, progress_display
 
 if TYPE_CHECKING:
@@ -25,17 +27,18 @@ Patterns = Annotated[
     list[str] | None,
     typer.Argument(help="Globs over claim ids, such as 'reda/*'.", metavar="[PATTERN]..."),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-Jobs = Annotated[
-    int | None, typer.Option(min=1, max=1024, help="Worker processes. Default: one for each core.")
+ClaimsFile = Annotated[
+    Path | None, typer.Option("--claims", metavar="FILE.py", help="Use this file's claims instead.")
 ]
 
 
-def list_claims(patterns: Patterns = None, as_json: Json = False) -> None:
+def list_claims(
+    patterns: Patterns = None, claims_file: ClaimsFile = None, as_json: Json = False
+) -> None:
     """List the claims."""
-    from ..claims.catalogue import Catalogue, built_in_modules
+    from ..claims.catalogue import load_catalogue
 
-    catalogue = Catalogue.of(built_in_modules(), Profile.NIGHTLY).select(patterns or [])
+    catalogue = load_catalogue(claims_file, Profile.NIGHTLY).select(patterns or [])
     claims = [
         {
             "id": claim.id,
@@ -66,26 +69,47 @@ def verify(
     jobs: Jobs = None,
     out: Annotated[Path, typer.Option(help="The report's folder.")] = DEFAULT_OUT,
     strict: Annotated[bool, typer.Option("--strict", help="Exit with 3 if inconclusive.")] = False,
+    claims_file: ClaimsFile = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Earlier results to compare with.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    fresh: Fresh = False,
 ) -> None:
     """Run the claims' experiments, judge them and write the report."""
-    from ..claims.catalogue import Catalogue, built_in_modules
+    from ..baseline import compare, load_baseline
+    from ..claims.catalogue import load_catalogue
     from ..report.write import require_writable, write_report
+    from ..runner.cluster import Cluster
+    from ..runner.store import Store
     from ..runner.workers import Workers
     from ..verify import verify as verify_catalogue
 
-    catalogue = Catalogue.of(built_in_modules(), profile).select(patterns or [])
+    catalogue = load_catalogue(claims_file, profile).select(patterns or [])
+    earlier = load_baseline(baseline, profile) if baseline else None
     require_writable(out)
-    if seed is None:
-        seed = secrets.randbelow(10**9) if profile == Profile.NIGHTLY else 0
+    store = Store(fresh=fresh)
+    draws_seed = seed is None and profile == Profile.NIGHTLY
+    seed = store.open_seed() if draws_seed else seed or 0
     with progress_display() as progress, Workers(jobs, progress) as workers:
-        results = verify_catalogue(catalogue, profile, seed, workers)
+        print(f"Profile {profile}, seed {seed}", file=sys.stderr)
+        with Cluster(scheduler, progress) if scheduler else nullcontext(workers) as engine:
+            results = verify_catalogue(catalogue, profile, seed, engine, store)
+        if earlier:
+            results = results.model_copy(update={"comparison": compare(results, earlier)})
         write_report(results, out, workers)
+    if draws_seed:
+        store.close_seed()
+    if store.reused:
+        print(f"{store.reused:,} stored blocks of runs were reused.", file=sys.stderr)
     _print_results(results, out)
     raise typer.Exit(results.exit_code(strict))
 
 
 def report(
-    results_file: Annotated[Path, typer.Argument(metavar="RESULTS.json")],
+    results_file: ResultsFile,
     out: Annotated[
         Path | None, typer.Option(help="The report's folder. Default: that of the file.")
     ] = None,
@@ -113,5 +137,9 @@ def _print_results(results: "Results", out: Path) -> None:
     for exhibit in results.exhibits:
         if exhibit.error:
             print(f"\n{exhibit.id} could not be made: {exhibit.error}")
-    print(f"\n{overview.headline(results)}\n{overview.run_text(results)}")
+    for change in results.changes:
+        print(f"\n{change.id} is {change.direction} than the baseline. {change.words}")
+    print(
+        f"\n{overview.headline(results)} {overview.baseline_text(results)}\n{overview.run_text(results)}"
+    )
     print(f"Report: {out / 'index.html'}")

@@ -1,6 +1,7 @@
 """What commands show. Progress goes to standard error, so that standard output can be piped."""
 
 import json
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +19,15 @@ def print_json(content: Any) -> None:
     print(json.dumps(content, indent=2, allow_nan=False))
 
 
+def _printable(text: str) -> str:
+    """Users' text must not steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def print_text(*lines: str) -> None:
+    print(_printable("\n".join(filter(None, lines))))
+
+
 def print_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] | None = None
 ) -> None:
@@ -25,7 +35,9 @@ def print_table(
     for index, name in enumerate(header):
         table.add_column(Text(name), overflow="fold", no_wrap=index == 0)
     for index, row in enumerate(rows):
-        table.add_row(*map(Text, row), style=styles[index] if styles else None)
+        table.add_row(
+            *(Text(_printable(cell)) for cell in row), style=styles[index] if styles else None
+        )
     console = Console()
     if not console.is_terminal:
         console.width = 200  # in a log, a row should be one line

@@ -12,14 +12,16 @@ _COUNTS = {"failures": "failure", "errors": "error", "skipped": "skipped"}
 
 def junit(results: Results) -> bytes:
     suites = Element("testsuites", name="ratecheck")
+    changes = {c.id: f"{c.direction} than the baseline. {c.words} " for c in results.changes}
     for family, claims in by_family(results).items():
-        tags = [_TAGS.get(outcome(claim)) for claim in claims]
+        tags = ["failure" if c.id in changes else _TAGS.get(outcome(c)) for c in claims]
         counts = {name: str(tags.count(tag)) for name, tag in _COUNTS.items()}
         suite = SubElement(suites, "testsuite", counts, name=family, tests=str(len(claims)))
         for claim, tag in zip(claims, tags, strict=True):
             case = SubElement(suite, "testcase", classname=family, name=claim.id)
             # XML has no way to hold control characters.
-            message = re.sub(r"[\x00-\x1f]", " ", f"{verdict_text(claim)}: {claim.reason}")
+            text = f"{changes.get(claim.id, '')}{verdict_text(claim)}: {claim.reason}"
+            message = re.sub(r"[\x00-\x1f]", " ", text)
             if tag:
                 SubElement(case, tag, message=message)
             else:

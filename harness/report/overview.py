@@ -55,6 +55,18 @@ def headline(results: Results) -> str:
     return f"{counted(len(results.claims), 'claim')}: {', '.join(parts) or 'none judged'}."
 
 
+def baseline_text(results: Results) -> str:
+    if not (comparison := results.comparison):
+        return ""
+    changed = len({change.id for change in comparison.changes})
+    return (
+        f"Of {counted(comparison.compared, 'curve')}, {changed or 'none'} changed since the baseline "
+        f"of {comparison.created[:10]}."
+        + f" It lacks {counted(len(comparison.new), 'claim')}."
+        * bool(comparison.new)
+    )
+
+
 def run_text(results: Results) -> str:
     run = results.provenance
     work = f"{number(run.evaluations, 2)} evaluations made or simulated, " * (run.evaluations > 0)
@@ -66,9 +78,8 @@ def run_text(results: Results) -> str:
 
 def command(results: Results, identifier: str) -> str:
     run = results.provenance
-    return shlex.join(
-        ["ratecheck", "verify", identifier, "--profile", run.profile, "--seed", str(run.seed)]
-    )
+    words = ["ratecheck", "verify", identifier, "--profile", run.profile, "--seed", str(run.seed)]
+    return shlex.join(words + (["--claims", run.claims_file] if run.claims_file else []))
 
 
 def families_table(results: Results) -> Table:

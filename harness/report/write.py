@@ -78,11 +78,11 @@ def _figures(results: Results, workers: Workers) -> dict[str, bytes]:
     return files
 
 
-def _page(name: str, results: Results, files: Mapping[str, bytes]) -> str:
-    def embedded(identifier: str) -> str:
-        svg = files[f"figures/{file_stem(identifier)}.svg"]
-        return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
+def svg_url(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg).decode()}"
 
+
+def templates() -> Environment:
     environment = Environment(
         loader=FileSystemLoader(Path(__file__).parent / "templates"),
         autoescape=select_autoescape(["html"]),
@@ -92,10 +92,16 @@ def _page(name: str, results: Results, files: Mapping[str, bytes]) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {
-        "embedded": embedded,
         "family": family_of,
         "stem": file_stem,
         "markdown": markdown_text,
         "markdown_table": markdown_table,
     }
-    return environment.get_template(name).render(results=results, overview=overview)
+    return environment
+
+
+def _page(name: str, results: Results, files: Mapping[str, bytes]) -> str:
+    def figure(identifier: str) -> str:
+        return svg_url(files[f"figures/{file_stem(identifier)}.svg"])
+
+    return templates().get_template(name).render(results=results, overview=overview, figure=figure)

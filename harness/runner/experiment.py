@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..checks.runs import Floats
+from .time_limit import time_limit
+from .workers import Failure
 
 RunFunction = Callable[[Floats, np.random.Generator], Mapping[str, ArrayLike]]
 
@@ -36,6 +38,7 @@ class Experiment:
     nightly_runs: int | None = None
     nightly_grid: ArrayLike | None = None
     stretch: float = 1.0  # how much longer a confirmation run's grid is: 10, if affordable
+    time_limit: float | None = None  # seconds for each run
 
     def __post_init__(self) -> None:
         if not callable(self.run):
@@ -56,7 +59,9 @@ class Experiment:
         if confirming and self.stretch > 1:
             whole = bool(np.all(grid == np.round(grid)))
             grid = geometric(grid[0], self.stretch * grid[-1], len(grid), whole=whole)
-        return Plan(self.run, grid, self._run_counts()[is_nightly], seed, int(confirming))
+        return Plan(
+            self.run, grid, self._run_counts()[is_nightly], seed, int(confirming), self.time_limit
+        )
 
 
 @dataclass(frozen=True)
@@ -73,6 +78,14 @@ class Measure:
         return replace(self, first=first, last=last)
 
 
+@dataclass(frozen=True)
+class Block:
+    """Some runs of one experiment."""
+
+    measures: dict[str, Floats]  # with a row for each run that finished
+    failures: dict[int, str] = field(default_factory=dict)  # the cause, by run
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     """All that decides an experiment's results."""
@@ -82,16 +95,24 @@ class Plan:
     runs: int
     seed: int
     attempt: int
+    time_limit: float | None
+    copy: int = 0  # tells apart, in the store, plans that are otherwise the same
 
-    def make_runs(self, indices: range) -> dict[str, Floats]:
-        """Each measure, with a row for each of these runs."""
-        outputs = [self.run(self.grid.copy(), self._generator(index)) for index in indices]
-        if not all(isinstance(output, Mapping) for output in outputs):
+    def make_runs(self, indices: range) -> Block:
+        outputs, failures = [], {}
+        for index in indices:
+            try:
+                with time_limit(self.time_limit):
+                    outputs.append(self.run(self.grid.copy(), self._generator(index)))
+            except BaseException as error:  # in a worker, which Ctrl-C does not reach
+                failures[index] = Failure.of(error).cause
+        if not all(isinstance(output, Mapping) and output for output in outputs):
             raise ValueError('a run must return a dict of measures, such as {"regret": values}')
-        return {
+        measures = {
             name: np.array([np.atleast_1d(output[name]) for output in outputs], dtype=np.float64)
-            for name in outputs[0]
+            for name in (outputs[0] if outputs else ())
         }
+        return Block(measures, failures)
 
     def _generator(self, index: int) -> np.random.Generator:
         return np.random.default_rng(

@@ -1,7 +1,10 @@
 """Worker processes. Unlike threads, they run Python code in parallel, and Ctrl-C can kill them."""
 
+import os
 import signal
+import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -25,7 +28,7 @@ class Failure:
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
-        return cls(f"{type(error).__name__}: {error}")
+        return cls(" ".join(f"{type(error).__name__}: {error}".split())[:500])
 
 
 @contextmanager
@@ -40,7 +43,20 @@ def ignoring_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, previous)
 
 
-def _guarded(task: Callable[[], Output]) -> Output | Failure:
+def _end_with(parent: int) -> None:
+    """A command that is killed cannot stop its workers."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _prepare(dont_write_bytecode: bool) -> None:
+    sys.dont_write_bytecode = dont_write_bytecode
+    threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    os.dup2(2, 1)  # what a run prints must stay out of the command's own output
+
+
+def guarded(task: Callable[[], Output]) -> Output | Failure:
     try:
         return task()
     except (Exception, SystemExit) as error:
@@ -63,7 +79,8 @@ class Workers:
         self, stage: str, tasks: Sequence[Callable[[], Output]]
     ) -> Iterator[tuple[int, Output | Failure]]:
         """Each task's index and outcome, as they finish. One failure spoils no other task."""
-        for done, outcome in enumerate(self._outcomes(tasks, stage), start=1):
+        self._report(stage, 0, len(tasks))
+        for done, outcome in enumerate(self._outcomes(tasks), start=1):
             self._report(stage, done, len(tasks))
             yield outcome
 
@@ -72,9 +89,8 @@ class Workers:
             self._progress(stage, done, total)
 
     def _outcomes(
-        self, tasks: Sequence[Callable[[], Output]], stage: str
+        self, tasks: Sequence[Callable[[], Output]]
     ) -> Iterator[tuple[int, Output | Failure]]:
-        self._report(stage, 0, len(tasks))
         waiting = deque(range(len(tasks)))
         running: dict[Future[Any], int] = {}
         while waiting or running:
@@ -97,16 +113,23 @@ class Workers:
         error = future.exception()
         if isinstance(error, BrokenExecutor):
             self._stop()
-            return Failure("the worker process died: it crashed, or ran out of memory")
+            return Failure(
+                "the worker process died: it crashed, ran out of memory or hung past its time limit"
+            )
         return Failure.of(error) if error else future.result()
 
     def _submit(self, task: Callable[[], Output]) -> Future[Output | Failure]:
         if self._pool is None:
             with ignoring_ctrl_c():  # which the workers inherit, so that only this process hears it
-                self._pool = ProcessPoolExecutor(self.jobs, env=_ONE_THREAD)
-                return self._pool.submit(_guarded, task)
+                self._pool = ProcessPoolExecutor(
+                    self.jobs,
+                    env=_ONE_THREAD,
+                    initializer=_prepare,
+                    initargs=(sys.dont_write_bytecode,),
+                )
+                return self._pool.submit(guarded, task)
         try:
-            return self._pool.submit(_guarded, task)
+            return self._pool.submit(guarded, task)
         except BrokenExecutor as error:
             broken: Future[Output | Failure] = Future()
             broken.set_exception(error)

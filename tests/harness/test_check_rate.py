@@ -1,5 +1,3 @@
-import math
-
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -110,7 +108,7 @@ def test_a_quantile_bears_a_few_crashed_runs():
     values = noisy(N**-0.5)
     values[:5, 4:] = np.inf
     assert check_rate(N, values, "O(n^-1/2)", 0.9).verdict == "consistent"
-    assert math.isnan(check_rate(N, values, "O(n^-1/2)").slope)
+    assert "Range cut" in check_rate(N, values, "O(n^-1/2)").reason
 
 
 def test_ragged_runs_are_averaged_only_if_their_stops_were_planned():

@@ -50,7 +50,17 @@ def test_bad_input_gets_one_line_and_exit_code_2(ratecheck, tmp_path, arguments,
 
 def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
     (tmp_path / "index.html").write_text("previous")
-    command = [program, "verify", "--profile", "nightly", "--out", tmp_path]
+    command = [
+        program,
+        "verify",
+        "--profile",
+        "nightly",
+        "--seed",
+        "1",
+        "--fresh",
+        "--out",
+        tmp_path,
+    ]
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:

@@ -9,6 +9,7 @@ from ratecheck.harness.claims.catalogue import Catalogue, built_in_modules
 from ratecheck.harness.report.tables import latex_text
 from ratecheck.harness.report.write import write_report
 from ratecheck.harness.results import load_results
+from ratecheck.harness.runner.store import Store
 from ratecheck.harness.runner.workers import Workers
 from ratecheck.harness.verify import verify
 from tests.harness import toy_claims
@@ -18,7 +19,13 @@ cloudpickle.register_pickle_by_value(toy_claims)
 
 def run(patterns=(), jobs=2, seed=0):
     with Workers(jobs) as workers:
-        return verify(Catalogue.of([toy_claims], "quick").select(patterns), "quick", seed, workers)
+        return verify(
+            Catalogue.of([toy_claims], "quick").select(patterns),
+            "quick",
+            seed,
+            workers,
+            Store(fresh=True),
+        )
 
 
 @pytest.fixture(scope="module")

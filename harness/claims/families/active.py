@@ -13,12 +13,12 @@ from ....algorithms.learners.learner import SeparatorLearner
 from ....algorithms.learners.version_space import disagreement
 from ....bounds import covering
 from ...checks.runs import Floats
+from ...panels import mean_series, panel, series
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from ...runner.experiment import Measure
 from .. import Beats, Claim, Control, Experiment, FollowsRate, MatchesValue, StaysAbove, geometric
 from ..claim import Exhibit
-from ..panels import mean_series, panel, series
 
 Learners = Callable[..., SeparatorLearner]
 HORIZONS = {4: 15, 8: 20}  # by dimension, as in the thesis
@@ -121,18 +121,18 @@ WALKS = {
         [1, 64, 256, 1024],
         runs,
         "walks",
-        nightly_runs=200,
+        nightly_runs=128,
         nightly_grid=[1, 16, 64, 256, 1024, 4096],
     )
     for dim, runs in [(4, 96), (8, 32)]
 }
 GUIDED = {
     dim: Experiment(
-        partial(run_walks, "qbc", dim), [1, 64], 32, "walks", 64, nightly_grid=[1, 64, 256, 1024]
+        partial(run_walks, "qbc", dim), [1, 64], 32, "walks", 32, nightly_grid=[1, 64, 256, 1024]
     )
     for dim in HORIZONS
 }
-GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 800, "walks")
+GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 600, "walks")
 OPTIMAL = reaches_optimum()
 
 

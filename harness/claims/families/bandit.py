@@ -12,12 +12,12 @@ from ....algorithms import UCB, Arms, DecayingGreedy, EpsilonGreedy, UCBTuned, U
 from ....algorithms.bandits.policies import RECOMMENDATIONS, Policy
 from ....bounds import regret
 from ...checks.runs import Floats
+from ...panels import mean_series, panel, series
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from ...runner.experiment import SPENT
 from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysBelow, geometric
 from ..claim import Exhibit
-from ..panels import mean_series, panel, series
 
 AUER = "Auer, Cesa-Bianchi and Fischer (2002)"
 MEANS = [0.9, 0.8, 0.7, 0.6, 0.5]

@@ -11,6 +11,7 @@ from ....algorithms import BoxBisection, BoxSampling, Corner, MaxUncertainty, Se
 from ....algorithms.problems.corner import box_distance
 from ....bounds import batch, covering
 from ...checks.runs import Floats
+from ...panels import panel, series, speed_up_series
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from ...runner.experiment import Measure
@@ -23,7 +24,6 @@ from .. import (
     StaysAbove,
 )
 from ..claim import Exhibit
-from ..panels import panel, series, speed_up_series
 
 DIMS = (2, 4, 6, 8)
 PRECISION = 1e-9

@@ -11,12 +11,12 @@ from ....algorithms import HOO, HiddenPeak, Peak, TwoSines
 from ....algorithms.problems.problem import Problem
 from ....bounds import regret
 from ...checks.runs import Floats
+from ...panels import panel, series
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from ...runner.experiment import SPENT, Measure
 from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysBelow, geometric
 from ..claim import Exhibit
-from ..panels import panel, series
 
 SOURCE = "Bubeck, Munos, Stoltz and Szepesvári (2011)"
 ALPHA = 2

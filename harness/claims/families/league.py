@@ -3,6 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
+from importlib.util import find_spec
+from typing import Any
 
 import numpy as np
 
@@ -11,12 +14,14 @@ from ....bounds import noisy
 from ...checks.fit import fit_runs
 from ...checks.runs import Floats
 from ...checks.statistic import Statistic
+from ...panels import mean_series, panel
 from ...results import ClaimRecord, Panel, Table
 from ...runner.evidence import Evidence
 from ...runner.experiment import Experiment
+from ...runner.user_algorithms import run_algorithm
+from ...running import find_algorithm
 from ...words import number, span
 from ..claim import Exhibit
-from ..panels import mean_series, panel
 from ..spheres import CASES, Case, budgets
 from . import clop, gradient, qlr
 from .reda import bound_exponent
@@ -56,6 +61,34 @@ def entries(case: Case) -> list[Entry]:
     ]
 
 
+def peer_entries(case: Case) -> list[Entry]:
+    """Those that are installed. The slow ones get no slope."""
+
+    def entry(reference: str, grid: Any, runs: int) -> Entry:
+        run = partial(run_peer, reference, version(reference.partition(":")[0]), case)
+        return Entry(
+            reference, Experiment(run, grid, runs, "evaluations"), 10 if len(grid) > 2 else None
+        )
+
+    plans = {
+        "nevergrad:TBPSA": (budgets(1e4), 8),
+        "cma:CMA": (budgets(1e4), 8),
+        "PyXAB:HCT": (budgets(1e4), 8),
+        "PyXAB:POO": (BUDGETS[:2], 12),
+        "PyXAB:StoSOO": (BUDGETS[:2], 12),
+        "optuna:TPE": (BUDGETS[:2], 4),
+    }
+    return [entry(name, *plan) for name, plan in plans.items() if find_spec(name.partition(":")[0])]
+
+
+def run_peer(
+    reference: str, release: str, case: Case, grid: Floats, rng: np.random.Generator
+) -> dict[str, Any]:
+    """`release` is there for the store, whose key is made of the arguments."""
+    return run_algorithm(find_algorithm(reference), case.spheres(), grid, rng)
+
+
+PEERS = {case: peer_entries(case) for case in CASES}
 LEAGUE = {case: entries(case) for case in CASES}
 
 
@@ -78,13 +111,16 @@ def table_row(case: Case, entry: Entry, evidence: Evidence) -> list[str]:
     return [case.formula, entry.name, exponent, f"{best_exponent(case):g}", window, *errors]
 
 
-def league_table(
-    league: dict[Case, list[Entry]], evidence: Evidence, records: Mapping[str, ClaimRecord]
-) -> Table:
+def league_table(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> Table:
     header = ["Function", "Optimiser", "Exponent", "Lower bound", "Window of n"]
     return Table(
         header=[*header, *(f"Distance at {number(budget)}" for budget in BUDGETS)],
-        rows=[table_row(case, entry, evidence) for case in league for entry in league[case]],
+        rows=[
+            table_row(case, entry, evidence)
+            for case in CASES
+            for entry in LEAGUE[case] + PEERS[case]
+            if entry.runs in evidence.plans
+        ],
     )
 
 
@@ -107,8 +143,9 @@ EXHIBITS = [
         "algorithm can keep a slope below the lower bound, though one that starts late can for a "
         "while. Losses are Bernoulli, on [-1, 1]² with the optimum off-centre; the box's centre is "
         "0.38 away on average. R-EDA has fine exponents but huge constants.",
-        partial(league_table, LEAGUE),
+        league_table,
         EXPERIMENTS,
+        nightly_experiments=[entry.runs for case in CASES for entry in PEERS[case]],
         leads=True,
     ),
     Exhibit(

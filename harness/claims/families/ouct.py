@@ -10,11 +10,11 @@ from ....algorithms import OUCT, GreedyPosterior, Sphere, optimal_squared_distan
 from ....algorithms.optimizers.ouct import BayesianOptimizer
 from ....algorithms.planning.posterior import SAMPLERS, Posterior, as_weights, clipped_square, mcmc
 from ...checks.runs import Floats
+from ...panels import mean_series, panel, series
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from .. import Beats, Claim, Control, Experiment, MatchesValue, StaysBelow
 from ..claim import Exhibit
-from ..panels import mean_series, panel, series
 
 SOURCE = "Rolet (2010), section 10.3.3"
 HORIZON = 12
@@ -92,7 +92,7 @@ EPISODES = {
         [1, 64, 1024],
         400 if dim <= 2 else 64,
         "simulations",
-        nightly_runs=1200,
+        nightly_runs=600,
         nightly_grid=[1, 64, 256, 1024],
     )
     for dim in (1, 2, 3, 4)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from ....algorithms import QLR
+from ...panels import mean_series, panel
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from .. import Claim, Control, FollowsRate
 from ..claim import Exhibit
-from ..panels import mean_series, panel
 from ..spheres import CASES, Case, budgets
 
 SOURCE = "Rolet (2010), section 10.1.2"
@@ -16,7 +16,7 @@ OFF_CENTRE = {case: case.runs(QLR, budgets(1e7), 48) for case in CASES}
 
 
 def claims(case: Case) -> list[Claim]:
-    rate = f"Θ(n^-{case.p}/2)"
+    rate = f"Θ(n^-{case.p / 2:g})"
     centred, off_centre = (
         FollowsRate(runs[case]["simple regret"].between(1000), rate)
         for runs in (CENTRED, OFF_CENTRE)

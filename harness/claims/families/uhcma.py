@@ -8,12 +8,12 @@ from typing import Any
 from ....algorithms import UHCMA, FiniteDifferences, Sphere
 from ...checks.curve import point_estimate
 from ...checks.statistic import Statistic
+from ...panels import panel, with_run_band
 from ...results import ClaimRecord, Panel
 from ...runner.evidence import Evidence
 from ...runner.experiment import Measure
 from .. import Claim, Control, Experiment, FollowsRate, geometric
 from ..claim import Exhibit
-from ..panels import panel, with_run_band
 from ..spheres import Optimizers, run_optimizer
 
 SOURCE = "Rolet (2010), section 10.1.1"

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks.curve import point_estimate
-from ..checks.limits import Estimate, mean_of
-from ..checks.rate import RateResult
-from ..checks.runs import Runs
-from ..checks.speed_up import bootstrapped
-from ..checks.statistic import order_statistic, quantile_rank
-from ..results import Panel, Series, Values
+from ..bounds.rate import Rate
+from .checks.curve import point_estimate
+from .checks.fit import Fit
+from .checks.limits import Estimate, mean_of
+from .checks.runs import Runs
+from .checks.speed_up import bootstrapped
+from .checks.statistic import Statistic
+from .results import Panel, Series, Values
 
 
 def _values(array: ArrayLike) -> Values:
@@ -30,7 +31,7 @@ def with_run_band(label: str, runs: Runs, centre: ArrayLike, explained: bool = T
     """A statistic inside the band that holds the middle 80% of the runs."""
     if len(runs.values) == 1:
         return series(label, "measured", runs.n, centre)
-    band = [order_statistic(runs.values, quantile_rank(q, len(runs.values))) for q in (0.1, 0.9)]
+    band = [point_estimate(runs.values, Statistic("band", level)) for level in (0.1, 0.9)]
     return series(label + "; band: 80% of runs" * explained, "measured", runs.n, centre, band)
 
 
@@ -60,17 +61,21 @@ def panel(x_label: str, y_label: str, lines: Sequence[Series], **options: Any) -
 
 
 def rate_panel(
-    result: RateResult, runs: Runs, x_label: str, y_label: str, bounds: Sequence[Series] = ()
+    fit: Fit,
+    rate: Rate | None,
+    runs: Runs,
+    x_label: str,
+    y_label: str,
+    bounds: Sequence[Series] = (),
 ) -> Panel:
-    fit, rate = result._fit, result._rate
     shown = runs.at(np.flatnonzero(np.isin(runs.n, fit.grid)))
     centre = point_estimate(shown.values, fit.statistic)
     lines = [with_run_band(fit.statistic.name, shown, centre)]
     if fit.has_slope:
         n, fitted = fit.line()
-        law = f"exp({result.slope:.3g} n)" if fit.exponential else f"slope {result.slope:.3f}"
+        law = f"exp({fit.estimate[0]:.3g} n)" if fit.exponential else f"slope {fit.estimate[0]:.3f}"
         lines.append(series(f"fit: {law}", "fit", n, fitted))
-        if not rate.exponential:
+        if rate and not rate.exponential:
             # The claim has no constant, so its line starts where the window does.
             shape = (n / n[0]) ** rate.exponent * (np.log(n) / np.log(n[0])) ** rate.log_power
             lines.append(series(f"slope of {rate}", "curve", n, fitted[0] * shape))

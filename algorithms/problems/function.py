@@ -1,0 +1,41 @@
+"""A user's own function as a problem."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import Floats, Seed, as_number
+from .noise import BERNOULLI, named_noise
+from .problem import Problem
+
+
+class Function(Problem):
+    """`mean(x)` is noise-free and least at `optimum`; the noise is added here, from the seed."""
+
+    def __init__(
+        self,
+        mean: Callable[[Floats], float],
+        bounds: ArrayLike,
+        optimum: ArrayLike,
+        *,
+        noise: str = "gaussian",
+        sigma: float = 0.1,
+        seed: Seed = None,
+    ) -> None:
+        super().__init__(bounds, named_noise(noise, sigma), optimum, 1.0, seed)
+        self._function = mean
+
+    def _mean(self, x: Floats) -> float:
+        mean = as_number("the function's value", np.squeeze(self._function(x)))
+        if self._noise.law == BERNOULLI and not 0 <= mean <= 1:
+            raise ValueError(f"Bernoulli noise needs a mean in [0, 1], and at {x} it is {mean}")
+        return mean
+
+    def _highest_mean(self) -> float:
+        return np.inf
+
+    def regret(self, x: ArrayLike) -> float:
+        if self.mean(x) < self.minimum - 1e-9 * (1 + abs(self.minimum)):
+            raise ValueError(f"the function is lower at {x} than at the optimum that was stated")
+        return super().regret(x)

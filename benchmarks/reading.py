@@ -1,0 +1,21 @@
+import numpy as np
+import pandas as pd
+
+from ratecheck.harness import fit_rate
+
+
+class Csv:
+    params, param_names, timeout = [10**5, 10**6, 10**7], ["rows"], 300
+
+    def setup_cache(self):
+        for rows in self.params:
+            run, n = np.divmod(np.arange(rows), rows // 100)
+            errors = np.random.default_rng(0).lognormal(size=rows) / np.sqrt(n + 1)
+            table = pd.DataFrame({"run": run, "n": n + 1, "error": errors.astype(np.float32)})
+            table.to_csv(f"{rows}.csv", index=False)
+
+    def time_fit(self, rows):
+        fit_rate(f"{rows}.csv", "O(n^-1/2)")
+
+    def peakmem_fit(self, rows):
+        fit_rate(f"{rows}.csv", "O(n^-1/2)")

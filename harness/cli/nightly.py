@@ -1,0 +1,54 @@
+"""The commands `pin`, `site` and `store`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .options import ResultsFile
+
+
+def pin(
+    results_file: ResultsFile,
+    out: Annotated[Path, typer.Option(help="The folder of baselines.")] = Path("reports"),
+) -> None:
+    """Make these results the baseline of their profile."""
+    from ..baseline import pinned
+    from ..report.write import replace_files, require_writable
+    from ..results import load_results
+
+    results = load_results(results_file)
+    target = out / f"baseline-{results.provenance.profile}.json"
+    baseline = pinned(results, load_results(target) if target.exists() else None)
+    require_writable(out)
+    replace_files(out, {target.name: baseline.model_dump_json().encode() + b"\n"}, set())
+    print(f"Pinned {len(results.claims)} of the {len(baseline.claims)} claims in {target}")
+
+
+def site(
+    results_file: ResultsFile,
+    history: Annotated[Path, typer.Option(help="The folder of past nights.")] = Path("history"),
+    out: Annotated[Path, typer.Option(help="The site's folder.")] = Path("site"),
+) -> None:
+    """Add these results to the history, and write the page of past nights."""
+    from ..report.site import fading, record_night, write_site
+    from ..results import load_results
+
+    nights = record_night(load_results(results_file), history)
+    write_site(nights, out)
+    for identifier in fading(nights):
+        print(f"{identifier} was consistent, and has been inconclusive for three nights or more.")
+    print(f"Site: {out / 'index.html'}")
+
+
+def store(clear: Annotated[bool, typer.Option("--clear", help="Delete them.")] = False) -> None:
+    """Show where finished runs are stored, and how many."""
+    from ..runner.store import MAX_BYTES, MAX_DAYS, Store
+
+    runs = Store()
+    if clear:
+        runs.clear()
+    entries = runs.entries()
+    megabytes = sum(size for _, size, _ in entries) / 1e6
+    print(f"{runs.folder}: {len(entries):,} files, {megabytes:.1f} MB")
+    print(f"It keeps at most {MAX_BYTES // 10**6} MB, and nothing unused for {MAX_DAYS} days.")

@@ -1,0 +1,1 @@
+"""From users' tables and peers' logs to runs."""

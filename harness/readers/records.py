@@ -1,0 +1,50 @@
+"""What every reader returns, and what the user may tell it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..checks.runs import Floats
+
+
+@dataclass(frozen=True)
+class Choices:
+    x: str | None = None
+    y: str | None = None
+    run: str | None = None  # columns with commas between; "file" is the file's name
+    by: str | None = None  # likewise
+    function: Callable[[Floats], float] | None = None  # the true value of a logged point
+    minimum: float = 0.0  # to subtract from each value
+    maximize: bool = False  # then `minimum` is the best value, and each is subtracted from it
+
+    def errors(self, values: Floats) -> Floats:
+        return self.minimum - values if self.maximize else values - self.minimum
+
+
+@dataclass(frozen=True)
+class Records:
+    """The rows of one group in one file."""
+
+    source: str
+    group: str
+    n: Floats
+    values: Floats  # +inf for a failed run
+    runs: Any  # a Categorical of each row's run, or None if the file does not say
+    lines: NDArray[Any]
+    labels: tuple[str, str]  # of n and of the values
+    notes: list[str] = field(default_factory=list)
+    is_best_so_far: bool = False
+    has_local_runs: bool = False  # its run names mean nothing outside this file
+
+
+BEST_SO_FAR = (
+    "These are best-so-far values. They use knowledge that a noisy optimiser lacks, and show a "
+    "faster rate than its recommendation has."
+)
+
+
+def row_numbers(count: int) -> NDArray[np.int64]:
+    return np.arange(1, count + 1)

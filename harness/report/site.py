@@ -1,0 +1,68 @@
+"""The nightly site's front page: each claim's slope and verdict over past nights."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..checks.verdict import Verdict
+from ..results import ClaimRecord, Results, load_results
+from . import overview
+from .write import replace_files, require_writable, templates
+
+NIGHTS_KEPT, NIGHTS_SHOWN, PATIENCE = 400, 30, 3
+Trail = Sequence[ClaimRecord | None]  # one claim's records, the oldest first
+
+
+def record_night(results: Results, history: Path) -> list[Results]:
+    """Add these results to the history, and return all of it, the oldest first."""
+    require_writable(history)
+    claims = [claim.model_copy(update={"panels": [], "curve": None}) for claim in results.claims]
+    night, run = results.model_copy(update={"claims": claims, "exhibits": []}), results.provenance
+    name = f"night-{re.sub('[^0-9]', '', run.created)[:14]}-{run.seed}.json"
+    files = sorted({path.name for path in history.glob("night-*.json")} | {name})
+    replace_files(history, {name: night.model_dump_json().encode()}, set(files[:-NIGHTS_KEPT]))
+    return [load_results(history / file) for file in files[-NIGHTS_KEPT:]]
+
+
+def trails(nights: Sequence[Results]) -> dict[str, Trail]:
+    by_id = [{claim.id: claim for claim in night.claims} for night in nights]
+    return {identifier: [night.get(identifier) for night in by_id] for identifier in by_id[-1]}
+
+
+def fading(nights: Sequence[Results]) -> list[str]:
+    """The claims that were consistent once, and have been inconclusive for the last three nights."""
+
+    def is_fading(trail: Trail) -> bool:
+        known = [claim for claim in trail if claim]
+        was_consistent = any(claim.verdict == Verdict.CONSISTENT for claim in known[:-PATIENCE])
+        return was_consistent and all(claim.status == "inconclusive" for claim in known[-PATIENCE:])
+
+    return [identifier for identifier, trail in trails(nights).items() if is_fading(trail)]
+
+
+def sparkline(trail: Trail) -> list[tuple[float, float, float, float]]:
+    """Each slope's x, y and interval ends, in a box of 120 by 24."""
+    fits = [(i, c.slope or 0.0, *c.interval) for i, c in enumerate(trail) if c and c.interval]
+    low, high = min((fit[2] for fit in fits), default=0), max((fit[3] for fit in fits), default=0)
+
+    def y(value: float) -> float:
+        return round(22 - 20 * (value - low) / ((high - low) or 1), 1)
+
+    return [(round(120 * (i + 0.5) / len(trail), 1), y(a), y(b), y(c)) for i, a, b, c in fits]
+
+
+def write_site(nights: Sequence[Results], folder: Path) -> None:
+    """The page links to `report/` and `asv/`, where they are in the same folder."""
+    require_writable(folder)
+    if (folder / "results.json").exists():
+        raise ValueError(f"{folder} holds a report: the site belongs in the folder above it")
+    page = templates().get_template("site.html")
+    text = page.render(
+        nights=nights[-NIGHTS_SHOWN:],
+        trails=trails(nights[-NIGHTS_SHOWN:]),
+        fading=fading(nights),
+        parts=[part for part in ("report", "asv") if (folder / part / "index.html").exists()],
+        overview=overview,
+        sparkline=sparkline,
+    )
+    replace_files(folder, {"index.html": text.encode()}, set())

@@ -1,0 +1,87 @@
+"""The same tasks on a Dask cluster. Dask itself repeats those of a worker that dies."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import cloudpickle
+
+from ..extras import require_extra
+from ..provenance import code_fingerprint, library_versions
+from .user_code import is_installed, loaded_modules
+from .workers import Failure, Output, Progress, Workers, guarded
+
+CONNECT_SECONDS, WORKER_SECONDS = 10, 3600
+# Time limits and users' global random state belong to a process, so its threads take turns.
+_ONE_AT_A_TIME = threading.Lock()
+
+
+class ForeignWorkerError(ValueError):
+    pass
+
+
+def _identity() -> dict[str, str]:
+    return {"code": code_fingerprint(), **library_versions()}
+
+
+def _require_same(wanted: dict[str, str]) -> None:
+    if found := [
+        f"{k} {v}, not {wanted.get(k)}" for k, v in _identity().items() if wanted.get(k) != v
+    ]:
+        raise ForeignWorkerError(f"a worker has different code: {'; '.join(found)}")
+
+
+def _run(wanted: dict[str, str], task: bytes) -> Any:
+    _require_same(wanted)  # a worker may join late
+    with _ONE_AT_A_TIME:
+        return guarded(lambda: cloudpickle.loads(task)())
+
+
+def _with_users_code(tasks: Sequence[Callable[[], Any]]) -> list[bytes]:
+    """Pickle modules that are not installed by value, since the workers may lack them."""
+    modules = [module for path, module in loaded_modules().items() if not is_installed(path)]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return [cloudpickle.dumps(task) for task in tasks]
+    except TypeError as error:
+        raise ValueError(f"the claims cannot be sent to the cluster: {error}") from None
+    finally:
+        for module in {module.__name__: module for module in modules}.values():
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+class Cluster(Workers):
+    def __init__(self, address: str, progress: Progress | None = None) -> None:
+        self._dask = require_extra("distributed", "cluster")
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise ValueError(f"cannot reach the scheduler {address}: {error}") from None
+        try:
+            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
+            self._client.run(_require_same, _identity())
+        except Exception as error:
+            self._client.close()
+            is_foreign = isinstance(error, ForeignWorkerError)
+            cause = error if is_foreign else f"a worker has different code, or none: {error}"
+            raise ValueError(str(cause)) from None
+        super().__init__(len(self._client.nthreads()), progress)
+
+    def _outcomes(
+        self, tasks: Sequence[Callable[[], Output]]
+    ) -> Iterator[tuple[int, Output | Failure]]:
+        identity, submit = _identity(), self._client.submit
+        futures = {
+            submit(_run, identity, t, pure=False): i for i, t in enumerate(_with_users_code(tasks))
+        }
+        for future in self._dask.as_completed(futures, loop=self._client.loop):
+            try:
+                yield futures[future], future.result()
+            except self._dask.KilledWorker:
+                yield futures[future], Failure("every worker that tried it died")
+            except Exception as error:
+                raise ValueError(f"the cluster failed: {error or type(error).__name__}") from None
+
+    def _stop(self) -> None:
+        self._client.close()

@@ -1,0 +1,145 @@
+"""Does it sleep? Put ten bugs into a copy of the code, one at a time, and see what catches each."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from ratecheck.harness.results import load_results
+
+
+@dataclass(frozen=True)
+class Bug:
+    words: str
+    family: str
+    tests: str  # in tests/algorithms
+    file: str  # in algorithms
+    right: str
+    wrong: str
+
+
+BUGS = [
+    Bug(
+        "The race's logarithm loses T²",
+        "race",
+        "race",
+        "bandits/race.py",
+        "(math.pi * rounds) ** 2",
+        "math.pi**2",
+    ),
+    Bug(
+        "R-EDA gives each race all of δ",
+        "reda",
+        "reda",
+        "optimizers/reda.py",
+        "6 * self._delta / (math.pi * (self.cuts + 1)) ** 2",
+        "self._delta",
+    ),
+    Bug(
+        "HOO's diameters are halved",
+        "hoo",
+        "hoo",
+        "optimizers/hoo.py",
+        "np.append(mixed, diameters)",
+        "np.append(mixed, diameters) / 2",
+    ),
+    Bug(
+        "HOO's confidence term loses its logarithm",
+        "hoo",
+        "hoo",
+        "optimizers/hoo_tree.py",
+        "math.log(tree.counters[ROUNDS])",
+        "1.0",
+    ),
+    Bug(
+        "UCB's bonus loses its factor 2",
+        "bandit",
+        "policies",
+        "bandits/policy_steps.py",
+        "2.0 * state.setting",
+        "state.setting",
+    ),
+    Bug(
+        "The cosine rebound is biased",
+        "active/billiard",
+        "billiards",
+        "learners/rebound.py",
+        "math.sqrt(2.0 * rng.standard_exponential())",
+        "math.sqrt(rng.standard_exponential())",
+    ),
+    Bug(
+        "The tree search has the wrong sign",
+        "active/baal",
+        "finite",
+        "planning/tree_search.py",
+        "0.5 + tree.sign",
+        "0.5 - tree.sign",
+    ),
+    Bug(
+        "Bisection's cuts are off by one",
+        "batch",
+        "batch_learners",
+        "learners/boxes.py",
+        "rank / (cuts[axes] + 1)",
+        "rank / (cuts[axes] + 2)",
+    ),
+    Bug(
+        "CLOP takes a variance for a deviation",
+        "clop",
+        "noisy_optimizers",
+        "optimizers/clop.py",
+        "math.sqrt(constant.covariance[0, 0])",
+        "constant.covariance[0, 0]",
+    ),
+    Bug(
+        "Finite differences forget to average",
+        "gradient",
+        "noisy_optimizers",
+        "optimizers/finite_differences.py",
+        "* self._state.average",
+        "* self._state.iterate",
+    ),
+]
+
+
+def with_bug(bug: Bug, folder: Path) -> dict[str, str]:
+    """The environment in which Python imports the broken copy."""
+    for package in ("algorithms", "bounds", "harness"):
+        shutil.copytree(package, folder / "ratecheck" / package)
+    path = folder / "ratecheck/algorithms" / bug.file
+    source = path.read_text(encoding="utf-8")
+    if source.count(bug.right) != 1:
+        raise SystemExit(f"{bug.file} no longer holds {bug.right!r} once: update this study")
+    path.write_text(source.replace(bug.right, bug.wrong), encoding="utf-8")
+    return os.environ | {"PYTHONPATH": str(folder), "RATECHECK_CACHE": str(folder / "cache")}
+
+
+def catchers(bug: Bug) -> list[str]:
+    with tempfile.TemporaryDirectory() as folder:
+        environment, program = (
+            with_bug(bug, Path(folder)),
+            Path(sys.executable).with_name("ratecheck"),
+        )
+        pytest = [sys.executable, "-m", "pytest", "-x", f"tests/algorithms/test_{bug.tests}.py"]
+        verify = [program, "verify", bug.family, "--seed", "1", "--out", folder]
+        verify += ["--baseline", "reports/baseline-quick.json"]
+        with subprocess.Popen(pytest, env=environment, stdout=subprocess.DEVNULL) as tests:
+            subprocess.run(verify, env=environment, capture_output=True, check=False)
+        results = load_results(Path(folder, "results.json"))
+    statuses = {claim.status for claim in results.claims}
+    claims = "red" if statuses & {"unexpected", "error"} else "amber" * ("inconclusive" in statuses)
+    directions = " and ".join(sorted({change.direction for change in results.changes}))
+    return [claims or "–", directions or "–", "red" if tests.returncode == 1 else "–"]
+
+
+def main(numbers: list[int]) -> None:
+    print("| Bug | Claims run | A claim | The baseline | A test |\n|---|---|---|---|---|")
+    for bug in [BUGS[number - 1] for number in numbers] or BUGS:
+        print(f"| {' | '.join([bug.words, f'`{bug.family}`', *catchers(bug)])} |", flush=True)
+
+
+if __name__ == "__main__":
+    main([int(number) for number in sys.argv[1:]])
