@@ -109,6 +109,6 @@ def _select(context: Any, condition: Any, if_true: Any, if_false: Any) -> Any:
     return value(_numba.boolean, value, value), generate
 
 
-@overload(pick, jit_options={"forceinline": True, "_nrt": False})
+@cast(Any, overload)(pick, jit_options={"forceinline": True, "_nrt": False})
 def _compiled_pick(condition, if_true, if_false):  # noqa: ANN001, ANN202 (must match the lambda)
     return lambda condition, if_true, if_false: _select(condition, if_true, if_false)  # type: ignore

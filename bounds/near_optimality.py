@@ -53,7 +53,7 @@ def estimate_near_optimality(
 
     def evaluate(points: Floats) -> Floats:
         values = np.ravel(loss(points) if vectorized else [loss(point) for point in points])
-        require(len(values) == len(points) and np.isfinite(values).all(), "one finite loss a point")
+        require(len(values) == len(points) == np.isfinite(values).sum(), "one finite loss a point")
         return values
 
     points = rng.uniform(low, high, (FIRST_SAMPLES, len(box)))

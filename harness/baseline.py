@@ -1,4 +1,4 @@
-"""Has a curve changed since a pinned baseline? A change for the better fails too: it may be a bug."""
+"""Has a curve changed since a pinned baseline? A gain fails too: it may be a bug."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Does the quick profile cry wolf? Run it on unchanged code with several seeds, against the baseline."""
+"""Does the quick profile cry wolf? Run several seeds of unchanged code against the baseline."""
 
 import sys
 from pathlib import Path

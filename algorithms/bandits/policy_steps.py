@@ -27,7 +27,9 @@ class PolicyState(NamedTuple):
 def start_policy(rule: int, setting: float, arms: int) -> PolicyState:
     leaves = 1 << (arms - 1).bit_length()
     tree = np.tile([-np.inf, 0.0, np.inf, 0.0], (2 * leaves, 1))
-    return PolicyState(rule, setting, np.zeros(arms, np.int64), *np.zeros((2, arms)), tree)
+    return PolicyState(
+        rule, setting, np.zeros(arms, np.int64), np.zeros(arms), np.zeros(arms), tree
+    )
 
 
 @inlined

@@ -34,7 +34,7 @@ def _draw(world: TableWorld, rng: np.random.Generator) -> None:
 @kernel
 def _respond(world: TableWorld, depth: int, action: int, rng: np.random.Generator) -> int:
     world.asked[depth] = world.free[action]
-    return world.codes[world.surrogate[0], world.asked[depth]]
+    return int(world.codes[world.surrogate[0], world.asked[depth]])
 
 
 @kernel

@@ -3,6 +3,7 @@
 from abc import abstractmethod
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..bandits.race_jump import MAX_BLOCK, binomial
 from ..inputs import Floats, Ints, as_count
@@ -54,7 +55,7 @@ class DesignOptimizer(Optimizer):
         self._repeats, self._ends = repeats, repeats.cumsum()
         self._sums, self._done = np.zeros(len(design)), 0
 
-    def _in_box(self, scaled: Floats) -> Floats:
+    def _in_box(self, scaled: NDArray[np.floating]) -> Floats:
         low, high = self.bounds.T
         return np.minimum(np.maximum(low + (high - low) * (scaled + 1) / 2, low), high)
 

@@ -5,6 +5,7 @@ The recommendation averages the iterates (Polyak and Juditsky 1992), so the gain
 to the curvature. All of it happens on the unit cube.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -41,10 +42,12 @@ def _place(state: DescentState, axis: int, offset: float) -> None:
     state.point[axis] = min(high, max(low, low + (high - low) * (state.iterate[axis] + offset)))
 
 
-@kernel
+@inlined
 def _descend(state: DescentState) -> None:
     step = state.counters[STEP]
-    gain, width = state.gain * step**-GAIN_DECAY, state.width * (step + 1.0) ** -state.decay
+    log_step = math.log(step)
+    gain = state.gain * math.exp(-GAIN_DECAY * log_step)
+    width = state.width * math.exp(-state.decay * log_step)
     # Probes stay symmetric near a wall by narrowing. The margin that they keep shrinks slowly.
     margin = width / np.sqrt(np.sqrt(step))
     for axis in range(len(state.iterate)):

@@ -9,7 +9,6 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..inputs import Floats, Ints
 from ..jit import inlined, kernel
@@ -33,7 +32,7 @@ ROUNDS, SIZE, DEPTH = range(3)
 
 
 class HooTree(NamedTuple):
-    nodes: NDArray[Any]  # (capacity,) of NODE
+    nodes: Any  # (capacity,) of NODE
     counters: Ints  # (3,) ROUNDS told, SIZE of the tree, DEPTH of the node to play
     path: Ints  # (deepest + 1,) the nodes from the root to the one to play
     sides: Ints  # (deepest,) 1 where the path turns right

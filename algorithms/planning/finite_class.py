@@ -90,7 +90,7 @@ def optimal_query(
         useful = np.flatnonzero(np.ptp(hypotheses.codes[alive], axis=0)) if left else []
         if len(useful) == 0:
             return hypotheses.error_mass(alive)
-        return min(after(alive, instance, left) for instance in useful)
+        return min(after(alive, instance, left) for instance in map(int, useful))
 
     everything, horizon = np.arange(len(hypotheses.prior)), as_count("horizon", horizon, most=100)
     errors = np.array([after(everything, instance, horizon) for instance in instances])

@@ -15,7 +15,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..bandits.policy_steps import tuned_index
 from ..inputs import Ints, as_count, as_positive
@@ -41,7 +40,7 @@ Proposer = Callable[[History, int], Ints]  # the best few actions after a histor
 
 
 class SearchTree(NamedTuple):
-    nodes: NDArray[Any]  # of NODE; `label` is an arm's action, or a state's outcome
+    nodes: Any  # of NODE; `label` is an arm's action, or a state's outcome
     counters: Ints  # SIZE, WALKS done; whether a walk is WAITING for proposals, and at what DEPTH
     path: Ints  # (2 horizon + 1,) the walk's nodes
     births: Ints  # the visit at which a state gets its next arm

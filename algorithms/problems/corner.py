@@ -1,5 +1,7 @@
 """A hidden box [0, corner] in the unit cube. In one dimension it is a threshold."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -21,7 +23,7 @@ class Corner:
         drawn = np.random.default_rng(seed).uniform(0.5, 1, as_count("dim", dim, most=1000))
         self.target = as_point("target", drawn if target is None else target, len(drawn))
 
-    def __call__(self, x: ArrayLike) -> np.ndarray:
+    def __call__(self, x: ArrayLike) -> Any:
         return 2 * (np.asarray(x) <= self.target).all(axis=-1) - 1
 
     def error(self, corner: ArrayLike) -> float:

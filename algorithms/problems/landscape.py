@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from ..inputs import Floats
-from ..jit import inlined, kernel
+from ..jit import inlined
 
 SPHERE, PEAK, HIDDEN_PEAK, TWO_SINES = range(4)
 
@@ -50,7 +50,7 @@ def _decoy(landscape: Landscape, x: Floats) -> float:
     return min(1.0, 0.4 + 2.4 * farthest**2)
 
 
-@kernel
+@inlined
 def mean_at(landscape: Landscape, x: Floats) -> float:
     if landscape.shape == TWO_SINES:
         return 0.5 - 0.5 * math.sin(13.0 * x[0]) * math.sin(27.0 * x[0])

@@ -103,7 +103,10 @@ def judge_fit(fit: Fit, rate: Rate, max_blind: float, alpha: float) -> RateResul
             f"Range {'cut' if fit.cuts else 'too short'}: a verdict needs {MIN_CHECKPOINTS} usable "
             f"checkpoints{start}, over two decades or more, and there are {len(fit.usable.n)}."
         )
-        unknown, described = (math.nan, math.nan), fit.has_slope and fit.describe(rate.variable)
+        unknown, described = (
+            (math.nan, math.nan),
+            fit.describe(rate.variable) if fit.has_slope else "",
+        )
         fitted = (*fit.estimate, fit.window) if fit.has_slope else (math.nan, unknown, unknown)
         reason = " ".join(filter(None, [shortage, described, *fit.notes()]))
         return RateResult(Verdict.INCONCLUSIVE, reason, *fitted, fit, rate)

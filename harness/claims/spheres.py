@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...algorithms import REDA, Sphere
 from ...algorithms.optimizers.design import DesignOptimizer
@@ -66,7 +67,12 @@ class Case:
         return partial(Sphere, 2, p=self.p, c=self.c, gamma=self.gamma, bounds=box, spread=spread)
 
     def runs(
-        self, optimizers: Optimizers, grid: Floats, runs: int, spread: float = 0.5, **options: Any
+        self,
+        optimizers: Optimizers,
+        grid: ArrayLike,
+        runs: int,
+        spread: float = 0.5,
+        **options: Any,
     ) -> Experiment:
         run = partial(run_optimizer, self.spheres(spread), optimizers)
         return Experiment(run, grid, runs, "evaluations", nightly_runs=2 * runs, **options)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from .options import Fresh, Jobs, Json, ResultsFile
-from .terminal import print_json, print_table, progress_display
+from .terminal import print_json, print_table, print_text, progress_display
 
 if TYPE_CHECKING:
     from ..results import Results
@@ -133,13 +133,12 @@ def _print_results(results: "Results", out: Path) -> None:
     print_table(table.header, table.rows, styles)
     for claim in results.claims:
         if claim.status != "as expected":
-            print(f"\n{claim.id} is {overview.verdict_text(claim)}. {claim.reason}")
+            print_text(f"\n{claim.id} is {overview.verdict_text(claim)}. {claim.reason}")
     for exhibit in results.exhibits:
         if exhibit.error:
             print(f"\n{exhibit.id} could not be made: {exhibit.error}")
     for change in results.changes:
         print(f"\n{change.id} is {change.direction} than the baseline. {change.words}")
-    print(
-        f"\n{overview.headline(results)} {overview.baseline_text(results)}\n{overview.run_text(results)}"
-    )
+    print(f"\n{overview.headline(results)}")
+    print_text(overview.baseline_text(results), overview.run_text(results))
     print(f"Report: {out / 'index.html'}")

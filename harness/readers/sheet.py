@@ -167,9 +167,10 @@ def _delimited(path: Path) -> Sheet:
             "na_values": FAILED_CELLS,
         }
         parts = []
-        with pd.read_csv(
+        reader: Any = pd.read_csv(
             path, chunksize=10**7 // len(names) + 1, low_memory=False, **options
-        ) as chunks:
+        )
+        with reader as chunks:
             for chunk in chunks:
                 chunk.index += header + 2
                 if (extra := chunk.iloc[:, -1].dropna()).size:

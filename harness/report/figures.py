@@ -40,18 +40,19 @@ STYLE: Any = {
     "text.usetex": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "ratecheck",
-    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
 }
-_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def render(panels: Sequence[Panel], formats: Sequence[str] = ("svg", "pdf")) -> dict[str, bytes]:
+def render(panels: Sequence[Panel], for_print: bool = True) -> dict[str, bytes]:
+    """SVG and PDF. Journals want TrueType fonts, which take longer to embed than all the rest."""
+    style = STYLE | {"pdf.fonttype": 42 if for_print else 3}
     columns = min(2, len(panels))
     legend_rows = max(math.ceil(len(panel.series) / 2) for panel in panels)
     panel_height = ABOVE + PLOT_HEIGHT + BELOW + LEGEND_ROW * legend_rows
     width, height = PANEL_WIDTH * columns, panel_height * math.ceil(len(panels) / columns)
-    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Data has no positive values")
         figure = Figure(figsize=(width, height))
         for index, panel in enumerate(panels):
@@ -60,9 +61,9 @@ def render(panels: Sequence[Panel], formats: Sequence[str] = ("svg", "pdf")) -> 
             place = np.array([left, top - PLOT_HEIGHT, PLOT_WIDTH, PLOT_HEIGHT])
             _draw(figure.add_axes(tuple(place / [width, height, width, height])), panel)
         files = {}
-        for extension in formats:
+        for extension, metadata in _NO_DATE.items():
             buffer = io.BytesIO()
-            figure.savefig(buffer, format=extension, metadata=_NO_DATE[extension], dpi=150)
+            figure.savefig(buffer, format=extension, metadata=metadata)
             files[extension] = buffer.getvalue()
     return files
 

@@ -60,8 +60,8 @@ def baseline_text(results: Results) -> str:
         return ""
     changed = len({change.id for change in comparison.changes})
     return (
-        f"Of {counted(comparison.compared, 'curve')}, {changed or 'none'} changed since the baseline "
-        f"of {comparison.created[:10]}."
+        f"Of {counted(comparison.compared, 'curve')}, {changed or 'none'} changed since the "
+        f"baseline of {comparison.created[:10]}."
         + f" It lacks {counted(len(comparison.new), 'claim')}."
         * bool(comparison.new)
     )

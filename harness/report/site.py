@@ -30,7 +30,7 @@ def trails(nights: Sequence[Results]) -> dict[str, Trail]:
 
 
 def fading(nights: Sequence[Results]) -> list[str]:
-    """The claims that were consistent once, and have been inconclusive for the last three nights."""
+    """Claims that were consistent once, and have been inconclusive for the last three nights."""
 
     def is_fading(trail: Trail) -> bool:
         known = [claim for claim in trail if claim]

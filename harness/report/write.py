@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from ..results import Results, family_of, load_results
+from ..results import ExhibitRecord, Results, family_of, load_results
 from ..runner.workers import Failure, Workers, ignoring_ctrl_c
 from . import overview
 from .figures import render
@@ -70,7 +70,8 @@ def _earlier_files(folder: Path) -> set[str]:
 def _figures(results: Results, workers: Workers) -> dict[str, bytes]:
     items = [item for item in (*results.exhibits, *results.claims) if item.panels]
     files = {}
-    for index, drawn in workers.complete("Drawing", [partial(render, i.panels) for i in items]):
+    tasks = [partial(render, item.panels, isinstance(item, ExhibitRecord)) for item in items]
+    for index, drawn in workers.complete("Drawing", tasks):
         if isinstance(drawn, Failure):
             raise ValueError(f"cannot draw the figure of {items[index].id}: {drawn.cause}")
         for extension, content in drawn.items():

@@ -59,7 +59,7 @@ class Store:
     def save(self, name: str, block: Block, stamps: Stamps | None) -> None:
         """`stamps` are those of the user's code, if any had a part in it."""
         listing = json.dumps(stamps, sort_keys=True).encode()
-        stamps_name = stamps and f"stamps-{_digest(listing)[:32]}"
+        stamps_name = f"stamps-{_digest(listing)[:32]}" if stamps else None
         if stamps_name and not self._is_current.get(stamps_name):
             self._write(stamps_name, listing)
             self._is_current[stamps_name] = True
@@ -100,7 +100,7 @@ class Store:
             warn(f"runs are no longer stored in {self.folder}: {error.strerror}")
 
     def open_seed(self) -> int:
-        """A fresh seed; or that of a run that did not finish, so that the same command resumes it."""
+        """A fresh seed; or that of a run that did not finish, so that it can resume."""
         seed = None if self._is_fresh else self._read(self._seed_name)
         self._write(self._seed_name, seed := seed or str(secrets.randbelow(10**9)).encode())
         return int(seed)

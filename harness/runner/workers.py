@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
@@ -51,6 +52,7 @@ def _end_with(parent: int) -> None:
 
 
 def _prepare(dont_write_bytecode: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.dont_write_bytecode = dont_write_bytecode
     threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
     os.dup2(2, 1)  # what a run prints must stay out of the command's own output
@@ -70,6 +72,8 @@ class Workers:
         self._pool: Any = None
 
     def __enter__(self) -> Self:
+        # loky replaces a worker whose memory has grown, which loses nothing.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
         return self
 
     def __exit__(self, *_: object) -> None:

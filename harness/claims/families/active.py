@@ -99,7 +99,7 @@ def reaches_optimum(horizon: int = 2, sign: float = 1.0) -> MatchesValue:
 
 
 def curve(learners: Learners, dim: int, queries: Any, runs: int) -> Experiment:
-    return Experiment(partial(run_learner, learners, dim), queries, runs, "queries", 4 * runs)
+    return Experiment(partial(run_learner, learners, dim), queries, runs, "queries", 2 * runs)
 
 
 def floor(dim: int, queries: float) -> float:
@@ -108,7 +108,7 @@ def floor(dim: int, queries: float) -> float:
 
 QUERIES = geometric(4, 64, 13, whole=True)
 CURVES = {
-    "passive": curve(Passive, 8, QUERIES, 64),
+    "passive": curve(Passive, 8, QUERIES, 256),
     "qbc": curve(QBC, 8, QUERIES, 48),
     "principal-axis": curve(PrincipalAxis, 8, QUERIES, 48),
     "baal": curve(partial(BAAL, horizon=20, walks=128, candidates=2000), 8, [5, 10, 15, 20], 32),

@@ -47,7 +47,7 @@ def rounds_until(
 def worst_rounds(dim: int, epsilon: float, size: float) -> float:
     """Bisection's cells are all alike, and the error is largest at the cube's far corner."""
     learner, problem = BoxBisection(dim), Corner(dim, target=np.ones(dim))
-    return rounds_until([epsilon], learner, problem, partial(learner.ask_batch, size))[0]
+    return rounds_until([epsilon], learner, problem, partial(learner.ask_batch, int(size)))[0]
 
 
 def run_bisection(dim: int, sizes: Floats, rng: np.random.Generator) -> dict[str, Any]:
@@ -111,7 +111,7 @@ def run_distances(dims: Floats, rng: np.random.Generator) -> dict[str, Any]:
 
 CLASSES = {
     "boxes": (Corner, BoxSampling, [1e-3, 1e-9], 48),
-    "sphere": (Separator, MaxUncertainty, [1e-2, 1e-6], 32),
+    "sphere": (Separator, MaxUncertainty, [1e-2, 1e-6], 24),
 }
 
 
@@ -202,14 +202,14 @@ CLAIMS = [
                 1,
                 "On thresholds, k-section takes exactly the minimax number of rounds.",
                 "Rolet (2010), eq 5.7, corrected",
-                partial(batch.threshold_rounds, PRECISION),
+                lambda size: batch.threshold_rounds(PRECISION, int(size)),
             ),
             (
                 "theorem-4",
                 4,
                 "On boxes in dimension 4, bisection takes exactly the rounds that were computed.",
                 "Rolet (2010), Theorem 4",
-                partial(batch.box_rounds, PRECISION, dim=4),
+                lambda size: batch.box_rounds(PRECISION, int(size), 4),
             ),
         ]
     ),

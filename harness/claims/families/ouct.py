@@ -42,7 +42,7 @@ def run_episodes(dim: int, simulations: Floats, rng: np.random.Generator) -> dic
     optimum, planner = rng.random(dim), partial(OUCT, horizon=HORIZON, estimate="likeliest")
 
     def error(count: float) -> float:
-        return episode(partial(planner, simulations=count), optimum, HORIZON, rng)
+        return episode(partial(planner, simulations=int(count)), optimum, HORIZON, rng)
 
     random = np.mean([error(1) for _ in range(3)])
     greedy = episode(GreedyPosterior, optimum, HORIZON, rng)
@@ -90,7 +90,7 @@ EPISODES = {
     dim: Experiment(
         partial(run_episodes, dim),
         [1, 64, 1024],
-        400 if dim <= 2 else 64,
+        320 if dim <= 2 else 40,
         "simulations",
         nightly_runs=600,
         nightly_grid=[1, 64, 256, 1024],
