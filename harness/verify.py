@@ -129,17 +129,21 @@ def _measured(check: Check, result: Result | None, evidence: Evidence) -> dict[s
         if not fit.has_slope:
             return {"rate": str(result._rate)}
         fitted = {"slope": result.slope, "interval": result.interval, "window": result.window}
-        return {"rate": str(result._rate), "curve": _stored(fit.curve, fit.statistic), **fitted}
+        return {
+            "rate": str(result._rate),
+            "curve": stored_curve(fit.curve, fit.statistic),
+            **fitted,
+        }
     if result is None or check.kind in ("value", "probability"):
         return {}
     runs, mean = evidence[check.measures[0]], Statistic("mean")
     if runs.values.min() < 0 or runs.n.min() <= 0:
         return {}
     usable, _ = usable_range(runs, mean, floor=0, cap=math.inf, planned_stops=False)
-    return {"curve": _stored(summarise(usable, mean), mean)} if len(usable.n) else {}
+    return {"curve": stored_curve(summarise(usable, mean), mean)} if len(usable.n) else {}
 
 
-def _stored(curve: Curve, statistic: Statistic) -> StoredCurve:
+def stored_curve(curve: Curve, statistic: Statistic) -> StoredCurve:
     return StoredCurve(
         statistic=statistic.name,
         runs=curve.runs,

@@ -1,0 +1,100 @@
+"""Baselines, the history of nights, and stored formats."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from ratecheck.harness import Verdict
+from ratecheck.harness.baseline import compare, pinned
+from ratecheck.harness.checks.curve import summarise
+from ratecheck.harness.checks.runs import Runs
+from ratecheck.harness.checks.statistic import Statistic
+from ratecheck.harness.report.site import fading, record_night, write_site
+from ratecheck.harness.results import load_results
+from ratecheck.harness.verify import stored_curve
+
+FORMAT_1 = Path(__file__).parent / "data/results-format-1.json"
+STORED = load_results(FORMAT_1)
+N = np.geomspace(10, 1e5, 17)
+
+
+def results_with(values, n=N, statistic="mean", **changes):
+    chosen = Statistic.parse(statistic)
+    curve = stored_curve(summarise(Runs(n, values), chosen), chosen)
+    return STORED.model_copy(
+        update={"claims": [STORED.claims[0].model_copy(update={"curve": curve, **changes})]}
+    )
+
+
+def noise(seed, runs=100):
+    return np.random.default_rng(seed).lognormal(0, 0.5, (runs, 17))
+
+
+def found(new, old):
+    return [(change.aspect, change.direction) for change in compare(new, old).changes]
+
+
+def test_format_1_opens_whole(ratecheck, tmp_path):
+    assert ratecheck("report", FORMAT_1, "--out", "again").returncode == 0
+    assert json.loads((tmp_path / "again/results.json").read_bytes()) == json.loads(
+        FORMAT_1.read_bytes()
+    )
+
+
+@pytest.mark.parametrize(
+    ("factor", "changes"),
+    [
+        (1.05, []),
+        (1.5, [("level", "worse")]),
+        (0.6, [("level", "better")]),
+        ((N / 1e4) ** 0.2, [("slope", "worse")]),
+        ((N / 10) ** -0.2, [("slope", "better"), ("level", "better")]),
+    ],
+)
+def test_a_change_is_named_with_its_direction(factor, changes):
+    assert found(results_with(factor * noise(1) / N), results_with(noise(0) / N)) == changes
+
+
+def test_unchanged_code_raises_no_alarm():
+    baseline = results_with(noise(0, 200) / N)
+    assert not any(found(results_with(noise(seed, 12) / N), baseline) for seed in range(1, 300))
+
+
+@pytest.mark.parametrize("shift", np.linspace(0.15, 0.45, 7))
+def test_the_level_agrees_with_welchs_test(shift):
+    new, old = np.exp(shift) * noise(1, 12), noise(0, 40)
+    levels = [np.log(values[:, 8:]).mean(axis=1) for values in (new / 1.1, old)]
+    welch = stats.ttest_ind(*levels, equal_var=False, alternative="greater").pvalue
+    alarms = found(*(results_with(values, statistic="geometric") for values in (new, old)))
+    assert (("level", "worse") in alarms) == (welch < STORED.provenance.alpha / 4)
+
+
+def test_other_grids_and_statistics_are_not_compared():
+    old = results_with(noise(0))
+    for new in (results_with(noise(0), n=2 * N), results_with(noise(0), statistic="median")):
+        assert found(new, old) == [("setting", "different")]
+
+
+def test_pinning_keeps_other_claims_and_refuses_a_red_run():
+    baseline = pinned(results_with(noise(0)), STORED)
+    assert [claim.id for claim in baseline.claims] == [claim.id for claim in STORED.claims]
+    assert baseline.claims[0].curve != STORED.claims[0].curve
+    with pytest.raises(ValueError, match="cannot pin"):
+        pinned(results_with(noise(0), verdict="error"), None)
+
+
+def test_a_claim_is_flagged_on_its_third_inconclusive_night(tmp_path):
+    flagged = []
+    for day, verdict in enumerate(["consistent", *["inconclusive"] * 4, "consistent"], start=1):
+        night = results_with(noise(0), verdict=Verdict(verdict))
+        provenance = night.provenance.model_copy(update={"created": f"2030-01-0{day}T00:00:00"})
+        nights = record_night(
+            night.model_copy(update={"provenance": provenance}), tmp_path / "history"
+        )
+        write_site(nights, tmp_path)
+        flagged.append("three nights" in (tmp_path / "index.html").read_text(encoding="utf-8"))
+        assert bool(fading(nights)) == flagged[-1]
+    assert flagged == [False, False, False, True, True, False]

@@ -1,0 +1,176 @@
+"""A user's claims, end to end: interrupted, damaged, doubled, and on a cluster."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+from ratecheck.harness.runner import store
+
+CLAIMS = """
+import time
+from helper import error
+from ratecheck.harness.claims import Claim, Control, Experiment, FollowsRate, geometric
+
+def run(n, rng):
+    time.sleep(0.1)
+    return {"error": error(n) * rng.lognormal(0, 0.1, len(n))}
+
+ERROR = Experiment(run, geometric(10, 1e5), 32)["error"]
+CONTROL = Control("", FollowsRate(ERROR, "O(1/n^2)"))
+CLAIMS = [Claim("mine/a", "", "", FollowsRate(ERROR, "O(1/n)"), CONTROL)]
+"""
+VERIFY = ["verify", "--claims", "mine.py"]
+
+
+@pytest.fixture(autouse=True)
+def stored(tmp_path, monkeypatch):
+    (tmp_path / "mine.py").write_text(CLAIMS)
+    (tmp_path / "helper.py").write_text("error = lambda n: 1 / n")
+    monkeypatch.setenv("RATECHECK_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache/runs"
+
+
+@pytest.fixture
+def claims(tmp_path):
+    return lambda out="ratecheck-report": json.loads(
+        (tmp_path / out / "results.json").read_bytes()
+    )["claims"]
+
+
+@contextmanager
+def started(*command, **options):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen(list(map(str, command)), **quiet, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def blocks(stored):
+    return list(stored.glob("*-[0-9]")) + list(stored.glob("*-[0-9][0-9]"))
+
+
+def test_a_killed_nightly_resumes_with_its_seed_and_survives_damage(
+    ratecheck, program, tmp_path, stored, claims
+):
+    nightly = [*VERIFY, "--profile", "nightly"]
+    with started(program, *nightly, cwd=tmp_path) as process:
+        wait_until(lambda: len(blocks(stored)) >= 3)
+        process.send_signal(signal.SIGKILL)
+    blocks(stored)[0].write_bytes(b"damaged")
+    resumed = ratecheck(*nightly)
+    assert "is damaged" in resumed.stderr
+    assert "were reused" in resumed.stderr
+    seed = json.loads((tmp_path / "ratecheck-report/results.json").read_bytes())["provenance"][
+        "seed"
+    ]
+    assert "reused" not in ratecheck(*nightly, "--seed", seed, "--fresh", "--out", "whole").stderr
+    assert claims() == claims("whole")
+    assert not list(stored.glob("seed-*"))  # so the next night draws a new one
+
+
+def test_two_commands_at_once_and_a_store_that_cannot_be_written(
+    ratecheck, program, tmp_path, stored, claims
+):
+    with started(program, *VERIFY, cwd=tmp_path) as other:
+        assert (ratecheck(*VERIFY).returncode, other.wait()) == (0, 0)
+    assert "16 stored blocks" in ratecheck(*VERIFY, "--out", "reused").stderr
+    assert " 0 files" in ratecheck("store", "--clear").stdout
+    stored.write_text("a file, where the folder should be")
+    assert "no longer stored" in ratecheck(*VERIFY, "--out", "unstored").stderr
+    assert claims() == claims("reused") == claims("unstored")
+
+
+def test_a_change_fails_until_it_is_pinned(ratecheck, tmp_path):
+    against = [*VERIFY, "--baseline", "reports/baseline-quick.json"]
+    ratecheck(*VERIFY)
+    ratecheck("pin", "ratecheck-report/results.json")
+    (tmp_path / "helper.py").write_text("error = lambda n: .5/ n")
+    changed = ratecheck(*against)
+    assert changed.returncode == 1
+    assert "better than the baseline" in changed.stdout
+    assert "a factor of 0.5." in changed.stdout
+    ratecheck("pin", "ratecheck-report/results.json")
+    assert ratecheck(*against).returncode == 0
+    assert "this run is nightly" in ratecheck(*against, "--profile", "nightly").stderr
+
+
+def test_the_store_keeps_the_latest_within_its_limits(stored, monkeypatch):
+    stored.mkdir(parents=True)
+    for name, days in [("new", 0), ("older", 1), ("oldest", 2), ("ancient", 99)]:
+        (stored / name).write_bytes(bytes(5000))
+        os.utime(stored / name, (0, time.time() - days * 86_400))
+    for limit, kept in [(10**6, {"new", "older", "oldest"}), (10_000, {"new", "older"})]:
+        monkeypatch.setattr(store, "MAX_BYTES", limit)
+        store.Store().prune()
+        assert {path.name for path in stored.iterdir()} == kept
+
+
+def test_a_cluster_gives_the_local_results_though_a_worker_dies(
+    ratecheck, program, tmp_path, stored, claims
+):
+    dask, contact = [sys.executable, "-m", "dask"], tmp_path / "scheduler.json"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", contact]
+    worker = [
+        *dask,
+        "worker",
+        *local,
+        "--no-nanny",
+        "--nthreads",
+        1,
+        "--dashboard-address",
+        "127.0.0.1:0",
+    ]
+    elsewhere = tmp_path / "elsewhere"  # where the workers cannot import the user's files
+    elsewhere.mkdir()
+    with (
+        started(
+            *dask,
+            "scheduler",
+            *local,
+            "--port",
+            0,
+            "--dashboard-address",
+            "127.0.0.1:0",
+            cwd=elsewhere,
+        ),
+        started(*worker, cwd=elsewhere) as doomed,
+        started(*worker, cwd=elsewhere),
+        Client(scheduler_file=str(contact), timeout=60, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2, timeout=120)
+        remote = [*VERIFY, "--scheduler", client.scheduler.address, "--fresh"]
+        with started(program, *remote, "--out", "remote", cwd=tmp_path) as command:
+            wait_until(lambda: blocks(stored))
+            doomed.kill()
+            assert command.wait(120) == 0
+        ratecheck(*VERIFY, "--fresh")
+        assert claims("remote") == claims()
+
+        for package in ("algorithms", "bounds", "harness"):
+            shutil.copytree(
+                Path(__file__).parents[2] / package, elsewhere / "other/ratecheck" / package
+            )
+        (elsewhere / "other/ratecheck/bounds/extra.py").write_text("")
+        with started(*worker, cwd=elsewhere, env=os.environ | {"PYTHONPATH": "other"}):
+            wait_until(lambda: len(client.nthreads()) == 2)
+            refused = ratecheck(*remote)
+        assert refused.returncode == 2
+        assert "different code" in refused.stderr
