@@ -24,6 +24,7 @@ from ..panels import (
 from ..results import Panel
 from ..runner.evidence import Evidence
 from ..runner.experiment import Measure
+from .claim import Claim, Control
 
 # A constant, a function of the checkpoint, or the mean of a bound that each run computed for its
 # own problem instance.
@@ -174,8 +175,11 @@ class Beats:
     def measures(self) -> tuple[Measure, ...]:
         return self.lower, self.higher
 
-    def swapped(self) -> "Beats":
-        return Beats(self.higher, self.lower, (self.names[1], self.names[0]))
+    def claimed(self, identifier: str, statement: str, source: str, **options: Any) -> Claim:
+        """The claim of this order. Its control, or an erratum's correction, is the reverse one."""
+        reverse = Beats(self.higher, self.lower, (self.names[1], self.names[0]))
+        control = Control("The order is the reverse.", reverse)
+        return Claim(identifier, statement, source, self, control, **options)
 
     def judge(self, evidence: Evidence, alpha: float) -> tuple[Result, Panel]:
         first, second = evidence[self.lower], evidence[self.higher]

@@ -39,6 +39,10 @@ def run_optimizer(
     return dict(zip(names, np.transpose(rows), strict=True)) | {SPENT: optimizer.evaluations}
 
 
+def sphere_formula(p: int, c: float) -> str:
+    return "γ‖x − x*‖" + {1: "", 2: "²", 3: "³"}[p] + f" + {c:g}" * (c > 0)
+
+
 def budgets(last: float, per_decade: int = 4) -> Floats:
     return geometric(10, last, 1 + round(per_decade * math.log10(last / 10)), whole=True)
 
@@ -56,7 +60,7 @@ class Case:
 
     @property
     def formula(self) -> str:
-        return "γ‖x − x*‖" + {1: "", 2: "²", 3: "³"}[self.p] + f" + {self.c:g}" * (self.c > 0)
+        return sphere_formula(self.p, self.c)
 
     @property
     def gamma(self) -> float:

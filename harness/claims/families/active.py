@@ -140,10 +140,7 @@ def ordering(
     name: str, statement: str, lower: Measure, higher: Measure, *names: str, **options: Any
 ) -> Claim:
     check, source = Beats(lower, higher, (names[0], names[1])), "Rolet (2010), section 6.1.3"
-    control = Control("The order is the reverse.", check.swapped())
-    return Claim(
-        f"active/{name}", statement, options.pop("source", source), check, control, **options
-    )
+    return check.claimed(f"active/{name}", statement, options.pop("source", source), **options)
 
 
 CLAIMS = [

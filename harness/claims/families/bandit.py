@@ -102,23 +102,19 @@ def beats(better: str, worse: str, first: float, last: float = 6400) -> Beats:
 
 def ordering(better: str, worse: str, rule: str, figure: str) -> Claim:
     check = beats(f"{better} + {rule}", f"{worse} + {rule}", 1600)
-    return Claim(
+    return check.claimed(
         f"bandit/study/{rule}/{better}-beats-{worse}".lower(),
         f"On 300 synthetic arms near 1/2, from 1,600 to 6,400 pulls, {better} has a smaller "
         f"simple regret than {worse}, both with {rule}.",
         f"Rolet (2010), Figure {figure}",
-        check,
-        Control("The two are swapped.", check.swapped()),
     )
 
 
 def erratum(name: str, statement: str, place: str, printed: Beats) -> Claim:
-    return Claim(
+    return printed.claimed(
         f"bandit/erratum/{name}",
         f"{statement} Tried on 300 synthetic arms near 1/2.",
         f"Rolet (2010), {place}",
-        printed,
-        Control("On this range the order is the reverse.", printed.swapped()),
         expected="violated",
     )
 
@@ -141,12 +137,10 @@ CLAIMS = [
         FollowsRate(CUMULATIVE["ε-greedy"], "Θ(n)"),
         Control("UCB1 runs instead.", FollowsRate(CUMULATIVE["UCB1"], "Θ(n)")),
     ),
-    Claim(
+    TUNED_FIRST.claimed(
         "bandit/ucb-tuned-beats-ucb1",
         "From 1,000 pulls on, UCB-Tuned has a smaller regret than UCB1.",
         f"{AUER}; Rolet (2010), eq 2.9",
-        TUNED_FIRST,
-        Control("The two are swapped.", TUNED_FIRST.swapped()),
     ),
     Claim(
         "bandit/uniform/simple-regret",

@@ -212,12 +212,10 @@ CLAIMS = [
             "The function is a quadratic.", FollowsRate(CASES[0].runs["cumulative regret"], "Ω(n)")
         ),
     ),
-    Claim(
+    FINDS_THE_PEAK.claimed(
         "hoo/overestimated/misses-the-peak",
         "After 1e6 rounds, HOO recommends a better point if it was told the narrow peak's slope.",
         f"{SOURCE}, which gives no guarantee",
-        FINDS_THE_PEAK,
-        Control("The two are swapped.", FINDS_THE_PEAK.swapped()),
         nightly=True,
     ),
 ]

@@ -114,8 +114,7 @@ def near_optimum(simulations: int) -> StaysBelow:
 def ordering(
     name: str, statement: str, check: Beats, source: str = SOURCE, **options: Any
 ) -> Claim:
-    control = Control("The order is the reverse.", check.swapped())
-    return Claim(f"ouct/{name}", statement, source, check, control, **options)
+    return check.claimed(f"ouct/{name}", statement, source, **options)
 
 
 def baseline_claims(dim: int) -> list[Claim]:

@@ -133,11 +133,9 @@ CLAIMS = [
         mean_length(BERNSTEIN),
         Control("The logarithm has an extra ln 3.", mean_length(RULES["bernstein-strict"])),
     ),
-    Claim(
+    BERNSTEIN_FIRST.claimed(
         "race/bernstein-beats-hoeffding",
         "With small means and a gap up to 1/100, Bernstein's race is shorter than Hoeffding's.",
         "Rolet (2010), section 7.4",
-        BERNSTEIN_FIRST,
-        Control("The two are swapped.", BERNSTEIN_FIRST.swapped()),
     ),
 ]

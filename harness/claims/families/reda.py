@@ -27,6 +27,7 @@ from .. import (
     geometric,
 )
 from ..claim import Exhibit
+from ..spheres import sphere_formula
 from .race import BERNSTEIN, HOEFFDING, hasty
 
 DELTA = 0.05
@@ -87,7 +88,7 @@ class Case:
 
     @property
     def formula(self) -> str:
-        return "γ‖x − x*‖" + {1: "", 2: "²", 3: "³"}[self.p] + f" + {self.c:g}" * (self.c > 0)
+        return sphere_formula(self.p, self.c)
 
     @property
     def setting(self) -> str:
