@@ -47,7 +47,8 @@ def _replay_from(tree: Floats, node: int, clock: float) -> None:
         rival = tree[place ^ np.uint64(1)]
         other, other_arm = (rival[BASE], rival[SLOPE]), rival[ARM]
         other_index = height(other, clock)
-        stays = (index > other_index) | ((index == other_index) & (arm < other_arm))
+        # A tie goes to the left, whose arms are lower. Knowing the side early shortens the chain.
+        stays = (index > other_index) | ((index == other_index) & (place & np.uint64(1) == 0))
         line, loser = ordered(stays, line, other)
         index, arm = pick(index > other_index, index, other_index), pick(stays, arm, other_arm)
         expiry = sooner(expiry, sooner(rival[EXPIRY], overtaking(line, loser, clock)))
