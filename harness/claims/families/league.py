@@ -142,7 +142,8 @@ EXHIBITS = [
         "the mean distance to the optimum against the evaluations n, in each row's own window. No "
         "algorithm can keep a slope below the lower bound, though one that starts late can for a "
         "while. Losses are Bernoulli, on [-1, 1]² with the optimum off-centre; the box's centre is "
-        "0.38 away on average. R-EDA has fine exponents but huge constants.",
+        "0.38 away on average, which ten evaluations hardly beat. "
+        "R-EDA has fine exponents but huge constants.",
         league_table,
         EXPERIMENTS,
         nightly_experiments=[entry.runs for case in CASES for entry in PEERS[case]],
