@@ -152,7 +152,7 @@ def fit_rate(
     groups = {}
     for name, group in parts.items():
         aligned = align(group, 0 if rate and rate.exponential else FIRST_CHECKPOINT, is_unthinned)
-        planned = options | {"planned_stops": True} if aligned.are_independent else options
+        planned = options | {"planned_stops": True} if aligned.are_stops_planned else options
         fit = fit_curve(aligned.runs, aligned.labels, rate, chosen, aligned.notes, **planned)
         groups[name] = replace(fit, _panel=fit._panel.model_copy(update={"title": name}))
     return Fits(claim, groups)

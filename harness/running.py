@@ -79,6 +79,7 @@ def algorithm_runs(
     budget: float,
     runs: int = 30,
     time_limit: float = 600,
+    start: int = 10,
 ) -> Experiment:
     """An experiment with the measures "simple regret", "distance" and "cumulative regret"."""
     factory = find_algorithm(algorithm) if isinstance(algorithm, str) else algorithm
@@ -92,7 +93,8 @@ def algorithm_runs(
         raise ValueError(f"cannot make the problem: {type(error).__name__}: {error}") from None
     if isinstance(problems, Problem):
         problems = drawn  # with a known random state, so that the store can recognise it
-    grid = geometric(10, as_count("the budget", budget, least=20, most=MAX_BUDGET), whole=True)
+    last = as_count("the budget", budget, least=2 * as_count("start", start), most=MAX_BUDGET)
+    grid = geometric(start, last, whole=True)
     return Experiment(
         partial(run_algorithm, factory, problems),
         grid,
@@ -113,6 +115,7 @@ def run_rate(
     measure: str = "simple regret",
     statistic: str | float = "mean",
     time_limit: float = 600,
+    start: int = 10,
     jobs: int | None = None,
     fresh: bool = False,
     progress: Progress | None = None,
@@ -127,7 +130,7 @@ def run_rate(
     rate, chosen = None if claim is None else Rate.parse(claim), Statistic.parse(statistic)
     measure = measure.replace("-", " ").replace("_", " ")
     as_choice("the measure", measure, dict.fromkeys(MEASURES))
-    experiment = algorithm_runs(algorithm, problem, budget, runs, time_limit)
+    experiment = algorithm_runs(algorithm, problem, budget, runs, time_limit, start)
     plan = experiment.plan("quick", as_count("the seed", seed, least=0))
     # The first run's start is made twice more, to see whether the seed decides it.
     probe = replace(plan, grid=plan.grid[:5], runs=1)

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from .checks.curve import Curve, summarise, usable_range
 from .checks.rate import RateResult
 from .checks.statistic import Statistic
@@ -88,7 +90,14 @@ def _find(check: Check, evidence: Evidence, alpha: float, title: str) -> _Findin
         return _Finding("error", _cause(error), [])
     titled = panel.model_copy(update={"title": f"{title}: {result.verdict}"})
     failures = dict.fromkeys(evidence.failures(measure.experiment) for measure in check.measures)
-    return _Finding(result.verdict, " ".join([result.reason, *failures]).strip(), [titled], result)
+    values = evidence[check.measures[0]].values
+    is_copied = (
+        check.kind == "rate" and bool(np.all(values == values[0])) and len(np.unique(values)) > 1
+    )
+    notes = [*failures, "All runs are identical: do they draw from their rng?" * is_copied]
+    return _Finding(
+        result.verdict, " ".join(filter(None, [result.reason, *notes])), [titled], result
+    )
 
 
 def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:

@@ -49,6 +49,11 @@ class Claim:
             raise ValueError(f"{self.id}: expected must be one of {', '.join(Verdict)}")
         if not isinstance(self.control, Control):
             raise ValueError(f"{self.id}: the control must be a Control(statement, check)")
+        for check in (self.check, self.control.check):
+            if not hasattr(check, "judge"):
+                raise ValueError(f"{self.id}: {check!r:.40} is no check, such as FollowsRate(...)")
+            if not (check.measures and all(isinstance(m, Measure) for m in check.measures)):
+                raise ValueError(f'{self.id}: a check needs a measure, such as experiment["error"]')
 
     @property
     def experiments(self) -> list[Experiment]:

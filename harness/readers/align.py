@@ -1,6 +1,6 @@
 """From rows to a table of runs by checkpoints. docs/your-own.md states the rule."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import pandas as pd
 
 from ..checks.runs import GRID_POINTS, Floats, Runs, on_geometric_grid
 from ..words import counted, number, span
+from .names import plain
 from .records import Records
 
 
@@ -16,7 +17,7 @@ class Aligned:
     runs: Runs
     labels: tuple[str, str]
     notes: list[str]
-    are_independent: bool = False  # at each checkpoint, so that none is missing through a crash
+    are_stops_planned: bool  # no missing value can stem from a crash
 
 
 @dataclass(frozen=True)
@@ -38,11 +39,13 @@ class _Rows:
 def align(parts: list[Records], first: float, keeps_all: bool) -> Aligned:
     """`parts` are one group's records, from any number of files. `keeps_all` shared checkpoints."""
     notes = list(dict.fromkeys(note for part in parts for note in part.notes))
-    _refuse_negative(parts)
-    parts = _without_copies(parts, notes)
+    _refuse_unusable(parts)
+    parts = _without_copies([_without_unlogged(part, notes) for part in parts], notes)
+    parts = [_with_sweeps_as_runs(part, notes) for part in parts]
     n, values = (np.concatenate([getattr(p, name) for p in parts]) for name in ("n", "values"))
     run = _run_numbers(parts)
-    if are_independent := _are_single_rows(parts, run, n):
+    are_named_apart = len(pd.unique(run)) == len(n) > 1
+    if are_independent := are_named_apart or any(map(_has_several_rows_at_each_n, parts)):
         # Rows at different n are independent, so any pairing of them is as good as another.
         run = pd.Series(n).groupby(n).cumcount().to_numpy()
         notes.append("Rows with the same n count as independent runs.")
@@ -65,11 +68,25 @@ def align(parts: list[Records], first: float, keeps_all: bool) -> Aligned:
             f"{count} at {number(x)}" for x, count in zip(grid, present, strict=True)
         )
         notes.append(f"Of {len(table)} runs, there are {counts}.")
-    return Aligned(Runs(grid, table), parts[0].labels, notes, are_independent)
+    if grid[-1] < 0.95 * (longest := n.max()):
+        early = int(np.sum(rows.n[np.append(rows.starts[1:], 0) - 1] < 0.95 * longest))
+        notes.append(
+            f"The range ends at {number(grid[-1])}, since {counted(early, 'run')} "
+            f"ended before the longest, at {number(longest)}. Check that they did not crash."
+        )
+    # Rows that dwindle may be runs that crashed, unless each row is known to be a run.
+    dwindles = present[-1] < present[0] and bool(np.all(np.diff(present) <= 0))
+    is_planned = are_independent and (are_named_apart or parts[0].are_rows_runs or not dwindles)
+    return Aligned(Runs(grid, table), parts[0].labels, list(dict.fromkeys(notes)), is_planned)
 
 
-def _refuse_negative(parts: list[Records]) -> None:
+def _refuse_unusable(parts: list[Records]) -> None:
     for part in parts:
+        if [*map(plain, part.labels)] != [*map(plain, parts[0].labels)]:
+            raise ValueError(
+                f"{parts[0].source} gives {' and '.join(parts[0].labels)}, but {part.source} gives "
+                f"{' and '.join(part.labels)}: name the columns with --x and --y"
+            )
         if (part.values < 0).any():
             row = int(np.argmax(part.values < 0))
             raise ValueError(
@@ -82,9 +99,12 @@ def _without_copies(parts: list[Records], notes: list[str]) -> list[Records]:
     if len(parts) == 1:
         return parts
     kept: dict[int, Records] = {}
-    for part in parts:
+    for index, part in enumerate(parts):
         names = [] if part.runs is None else [*part.runs.categories]
-        original = kept.setdefault(hash((part.n.tobytes(), part.values.tobytes(), *names)), part)
+        # Runs that failed, or that are one number, can be alike without being copies.
+        is_telling = np.isfinite(part.values).sum() > 1
+        key = hash((part.n.tobytes(), part.values.tobytes(), *names)) if is_telling else index
+        original = kept.setdefault(key, part)
         if original is not part:
             notes.append(f"{part.source} repeats {original.source}, and was left out.")
     return list(kept.values())
@@ -105,13 +125,39 @@ def _run_numbers(parts: list[Records]) -> Any:
     return np.concatenate(columns)
 
 
-def _are_single_rows(parts: list[Records], run: Any, n: Floats) -> bool:
-    """Whether each row is a run: each run has one row, or nothing names the runs."""
-    if all(part.runs is None for part in parts):
-        return any(
-            p.has_local_runs or len(pd.unique(p.n)) in range(1, len(p.n)) for p in parts
-        ) or len(n) == len(parts)
-    return len(pd.unique(run)) == len(n) > 1
+def _without_unlogged(part: Records, notes: list[str]) -> Records:
+    """A checkpoint that is empty in every run, while later ones are not, was never measured."""
+    is_finite = np.isfinite(part.values)
+    if is_finite.all() or not is_finite.any():
+        return part
+    kept = np.isin(part.n, part.n[is_finite]) | (part.n > part.n[is_finite].max())
+    if not kept.all():
+        notes.append(f"In {part.source}, {np.sum(~kept):,} rows lie where no run has a value.")
+    return part.where(kept)
+
+
+def _with_sweeps_as_runs(part: Records, notes: list[str]) -> Records:
+    """Where nothing names the runs, and n rises for a while and then starts again."""
+    restarts = np.flatnonzero(np.diff(part.n) < 0) + 1 if part.runs is None else []
+    if part.are_rows_runs or not 0 < len(restarts) < len(part.n) / 4:
+        return part
+    if np.mean(np.diff(part.n) == 0) > 0.25:
+        return part
+    notes.append("No column names the runs: a new one starts wherever n falls.")
+    sweeps = np.split(part.values, restarts)
+    first = {sweep.tobytes(): index for index, sweep in reversed(list(enumerate(sweeps)))}
+    is_copy = [first[s.tobytes()] != i and np.isfinite(s).any() for i, s in enumerate(sweeps)]
+    if len(first) == 1:
+        is_copy = [False] * len(sweeps)  # a deterministic algorithm
+    if any(is_copy):
+        notes.append(f"In {part.source}, {counted(sum(is_copy), 'duplicate run')} were left out.")
+    lengths = [len(sweep) for sweep in sweeps]
+    runs = pd.Categorical(np.repeat(range(len(sweeps)), lengths))
+    return replace(part, runs=runs, has_local_runs=True).where(~np.repeat(is_copy, lengths))
+
+
+def _has_several_rows_at_each_n(part: Records) -> bool:
+    return part.are_rows_runs or (part.runs is None and 2 * len(pd.unique(part.n)) <= len(part.n))
 
 
 def _sorted_rows(
@@ -126,7 +172,8 @@ def _sorted_rows(
         raise ValueError(
             f"{' and '.join(_place(parts, row) for row in pair)} give one run two values at "
             f"n = {n[pair[0]]:g}. If they are different algorithms, name their column with --by; "
-            "if each file numbers its own runs, give --run file,COLUMN"
+            "if each file numbers its own runs, give --run file,COLUMN; "
+            "if n is the wrong column, give --x"
         )
     if is_repeat.any():
         notes.append(f"{counted(int(is_repeat.sum()), 'duplicate row')} were left out.")

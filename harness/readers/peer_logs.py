@@ -142,7 +142,7 @@ def read_any_table(sheet: Sheet, choices: Choices) -> list[Records]:
         # Each row is a run of its own, whatever its seed.
         settings = ["optimizer_name", "name", "dimension", "noise_level", "num_workers"]
         parts = with_defaults("nevergrad", settings, x="budget", y="loss", run="file")
-        return [replace(part, runs=None, has_local_runs=True) for part in parts]
+        return [replace(part, runs=None, are_rows_runs=True) for part in parts]
     if {"solver_name", "stop_val", "idx_rep"} <= columns:
         settings = ["solver_name", "dataset_name", "objective_name"]
         parts = with_defaults(

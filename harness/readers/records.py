@@ -1,7 +1,7 @@
 """What every reader returns, and what the user may tell it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -38,6 +38,13 @@ class Records:
     notes: list[str] = field(default_factory=list)
     is_best_so_far: bool = False
     has_local_runs: bool = False  # its run names mean nothing outside this file
+    are_rows_runs: bool = False  # each row is known to be a run of its own
+
+    def where(self, kept: NDArray[np.bool_]) -> "Records":
+        runs = None if self.runs is None else self.runs[kept]
+        return replace(
+            self, n=self.n[kept], values=self.values[kept], runs=runs, lines=self.lines[kept]
+        )
 
 
 BEST_SO_FAR = (

@@ -16,6 +16,7 @@ from pydantic_core import from_json
 
 from ..checks.runs import Floats
 from ..extras import require_extra
+from .names import USUAL, plain
 
 MAX_BYTES = 4 * 10**9
 MAX_WORKBOOK_BYTES = 100 * 10**6
@@ -108,14 +109,17 @@ def _is_number(cell: Any) -> bool:
 
 
 def _header_row(rows: list[list[Any]]) -> int:
-    """The fullest row before the numbers start."""
+    """The first row with two usual names; or the fullest before the numbers start."""
+    for index, row in enumerate(rows):
+        if sum(plain(str(cell)) in USUAL for cell in row) >= 2:
+            return index
     filled = [sum(not pd.isna(cell) and str(cell).strip() != "" for cell in row) for row in rows]
     widest = Counter(count for count in filled if count > 1).most_common(1)
     if not widest:
         raise ValueError("it holds no table of two columns or more")
     wide = [index for index, count in enumerate(filled) if count >= max(2, 0.6 * widest[0][0])]
     wordy = list(itertools.takewhile(lambda i: not any(map(_is_number, rows[i])), wide))
-    return max(wordy, key=filled.__getitem__) if wordy else wide[0]
+    return max(wordy[::-1], key=filled.__getitem__) if wordy else wide[0]
 
 
 def _delimited(path: Path) -> Sheet:

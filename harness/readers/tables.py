@@ -8,23 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from .names import CHECKPOINTS, GROUPS, PRECISIONS, RUNS, VALUES, plain, reads_as_error
 from .records import BEST_SO_FAR, Choices, Records
 from .sheet import Sheet
 
-# In order of preference.
-CHECKPOINTS = ["n", "budget", "evaluations", "evals", "n_evals", "nfev", "queries", "samples", "t",
-    "step", "steps", "iteration", "iterations", "iter", "round", "rounds"]  # fmt: skip
-PRECISIONS = ["eps", "epsilon", "precision"]
-VALUES = ["error", "regret", "simple_regret", "cumulative_regret", "loss", "err", "gap", "distance",
-    "cost", "best_so_far", "value", "y"]  # fmt: skip
-RUNS = ["run", "run_id", "seed", "rep", "repeat", "repetition", "replicate", "trial"]
-GROUPS = ["algorithm", "algo", "optimizer", "optimiser", "method", "solver", "policy", "function",
-    "problem", "dimension", "dim"]  # fmt: skip
 MAX_GROUPS = 100
-
-
-def plain(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
 def find(sheet: Sheet, usual: Sequence[str]) -> list[str]:
@@ -59,15 +47,17 @@ def read_table(sheet: Sheet, choices: Choices) -> list[Records]:
         if c not in (*xs[:1], *runs, *groups) and "unnamed" not in c.lower()
     ]
     ys = [y for y in ys if y not in xs[:1]]
-    if xs and not ys and len(others) == 1:
-        ys = others
+    if not ys and not _are_runs(others):
+        ys = [
+            column for column in others if reads_as_error(column) and _checkpoint_in(column) is None
+        ]
 
     if xs and ys:
         frame = _rows(sheet, [xs[0], ys[0], *runs, *groups])
         used = f"n = {xs[0]!r}, value = {ys[0]!r}"
         used += f", run = {'+'.join(runs)!r}" * (
             runs not in ([], ["file"])
-        ) + f" (not {', '.join(ys[1:])})" * (len(ys) > 1)
+        ) + f" (and not {', '.join(xs[1:] + ys[1:])})" * (len(xs + ys) > 2)
         parts = [
             _long(sheet, part, xs[0], ys[0], runs, name) for name, part in _grouped(frame, groups)
         ]

@@ -38,7 +38,7 @@ def call_style(algorithm: Callable[..., Any]) -> str:
     except TypeError as error:
         raise ValueError(
             "the algorithm must take (bounds, seed), (bounds, budget, seed) or "
-            f"(objective, bounds, budget, seed): {error}"
+            f"(objective, bounds, budget, seed), with `bounds` so named: {error}"
         ) from None
     return style
 
@@ -79,7 +79,7 @@ def run_algorithm(
                 x = _step(algorithm(bounds=bounds, seed=seed, **{style: budget}), problem, budget)
             spent += budget
         if x is None:
-            raise ValueError("the algorithm recommended None: it must return a point")
+            raise ValueError(f"it recommended None after {budget} evaluations: see --start")
         rows.append((problem.regret(x), problem.distance(x), problem.cumulative_regret))
     return dict(zip(MEASURES, np.transpose(rows), strict=True)) | {SPENT: spent}
 

@@ -54,7 +54,7 @@ def loaded_modules() -> dict[str, ModuleType]:
         path: module
         for name, module in list(sys.modules.items())
         if isinstance(path := getattr(module, "__dict__", {}).get("__file__"), str)
-        and not name.startswith("ratecheck")
+        and name.partition(".")[0] != "ratecheck"
     }
     return {p: m for p, m in modules.items() if is_installed(p) or not p.startswith(_STANDARD)}
 

@@ -38,6 +38,14 @@ SAVED_AS = {
     "quoted commas": text(re.sub(r"(\d)\.(\d+)", r'"\1,\2"', CSV)),
     "title and gaps": text("My study, take 2\n\n" + CSV.upper().replace("\n5,", "\n,,\n\n5,")),
     "other names": text(CSV.replace("run,n,error", "Seed, Evaluations, Simple Regret")),
+    "wordy title": text("Sphere, HOO, final\nRuns,20,\n# " + CSV),
+    "twice over": text(pd.concat([LONG, LONG])[["n", "error"]].to_csv(index=False)),
+    "rows by budget": text(
+        LONG.sort_values("n", kind="stable")[["n", "error"]].to_csv(index=False)
+    ),
+    "unmeasured rows": text(
+        pd.concat([LONG, LONG[LONG.n == 10].assign(n=11, error=None)]).to_csv()
+    ),
     "index": text(LONG.to_csv()),
     "shuffled": text(LONG.sample(frac=1, random_state=0).to_csv(index=False)),
     "no run column": text(LONG[["n", "error"]].to_csv(index=False)),
@@ -104,6 +112,8 @@ def test_one_run_has_a_slope_and_nothing_more():
         (text(CSV.replace("\n0,18,", "\n0,10,")), "line 2 and .*line 3 give one run two values"),
         (text(LONG.assign(n=LONG.n.map("{:,}".format)).to_csv(sep=";")), "thousands separator"),
         (text(CSV.replace("n,error", "x,z")), "with --x; its columns are run, x, z"),
+        (text(CSV.replace("error", "log_error")), "with --y"),
+        (files([LONG, LONG.rename(columns={"error": "loss"})]), "gives n and error, but"),
         (text("run,n,error\n"), "no rows"),
         (text(""), "no table"),
         (text(CSV, encoding="utf-16"), "not UTF-8"),
@@ -190,3 +200,15 @@ def test_noisy_logs_need_the_truth(tmp_path):
             fit_rate(log)
         assert fit_rate(log, function=lambda x: x[0] ** 2).slope == pytest.approx(-2)
     assert fit_rate(trials, y="params_x").slope == pytest.approx(-1)
+
+
+@pytest.mark.parametrize("order", ["run", "n"])
+def test_crashes_are_not_hidden_by_a_missing_run_column(order):
+    rows = LONG[(LONG.run < 10) | (LONG.n < 5000)].sort_values(order, kind="stable")
+    assert fit_rate(rows[["n", "error"]], CLAIM).verdict == "inconclusive"
+
+
+def test_files_of_failed_runs_are_no_copies(tmp_path):
+    rows = LONG.assign(error=LONG.error.mask(LONG.run < 12))
+    files([part[["n", "error"]] for _, part in rows.groupby("run")])(tmp_path)
+    assert "12 runs failed" in " ".join(fit_rate(tmp_path).groups[""].notes)

@@ -88,15 +88,15 @@ def test_runs_that_fail_are_recorded_and_the_others_go_on():
 def test_an_edit_to_a_lazily_imported_module_is_never_stale(ratecheck, tmp_path):
     (tmp_path / "mine.py").write_text(
         "def solve(objective, bounds, budget, seed):\n"
-        "    import helper\n"
+        "    import ratecheck_helper\n"
         "    print('chatter'); open('calls', 'a').write('x')\n"
-        "    return [budget ** -helper.POWER]\n"
+        "    return [budget ** -ratecheck_helper.POWER]\n"
         "from ratecheck.algorithms import Function\n"
         "problem = Function(abs, [(-1, 1)], [0])\n"
     )
 
     def slope_and_calls(power):
-        (tmp_path / "helper.py").write_text(f"POWER = {power}")
+        (tmp_path / "ratecheck_helper.py").write_text(f"POWER = {power}")
         (tmp_path / "calls").write_text("")
         done = ratecheck(
             "run",
