@@ -128,7 +128,7 @@ WALKS = {
 }
 GUIDED = {
     dim: Experiment(
-        partial(run_walks, "qbc", dim), [1, 64], 32, "walks", 32, nightly_grid=[1, 64, 256, 1024]
+        partial(run_walks, "qbc", dim), [1, 64], 32, "walks", 24, nightly_grid=[1, 64, 256, 1024]
     )
     for dim in HORIZONS
 }

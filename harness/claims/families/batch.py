@@ -120,7 +120,7 @@ def speeds(name: str, dim: int, sizes: Any = None, distinct: bool = True) -> Mea
     setting = partial(problems, dim), partial(learners, dim), tolerances
     sizes = sizes or sorted({1, 2, 4, 16, 64, dim, 4 * dim, 16 * dim})
     run = partial(run_speed, *setting, distinct=distinct)
-    return Experiment(run, sizes, runs, "batch size", nightly_runs=4 * runs)["rounds"]
+    return Experiment(run, sizes, runs, "batch size", nightly_runs=2 * runs)["rounds"]
 
 
 SPEEDS = {(name, dim): speeds(name, dim) for name in CLASSES for dim in DIMS}
