@@ -64,6 +64,7 @@ class BayesianOptimizer(Optimizer):
         points = self._rows("pool", POOL_PER_AXIS * dim if pool is None else pool)
         self._posterior = Posterior(profile, points, *np.zeros((2, len(points))))
         self._optima = self._rows("particles", particles)
+        as_count("the pool times the particles", len(points) * len(self._optima), most=10**8)
         self._chances = loss_chances(profile, points, self._optima)
         self._logs = np.zeros(len(self._optima))  # of each particle's likelihood
         self._weights = as_weights(self._logs)

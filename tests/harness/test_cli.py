@@ -48,6 +48,11 @@ def test_bad_input_gets_one_line_and_exit_code_2(ratecheck, tmp_path, arguments,
     assert len(done.stderr.splitlines()) == 1
 
 
+def hear_ctrl_c():
+    """A test runner that was started in the background passes on that it ignores the signal."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
     (tmp_path / "index.html").write_text("previous")
     command = [
@@ -62,7 +67,7 @@ def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
         tmp_path,
     ]
     with subprocess.Popen(
-        command, stderr=subprocess.PIPE, text=True, start_new_session=True
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=hear_ctrl_c
     ) as run:
         while not run.stderr.readline().startswith("Running"):
             assert run.poll() is None
