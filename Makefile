@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/python -m pip install --disable-pip-version-check
+INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile
 BASELINE ?= reports/baseline-nightly.json
 ASV_TIMING := --show-stderr --attribute rounds=1 --attribute repeat=3
 

@@ -15,6 +15,7 @@ from .rebound import COSINE, MAX_FLIGHTS, PILOT_FLIGHTS, SPECULAR, rebound
 from .thin_cells import ROUND, slide
 
 REFRESH = 20  # a Bayes point's path takes a cosine rebound this often, to be ergodic
+UNSORTED = np.zeros(0)
 
 
 class SphereBall(NamedTuple):
@@ -23,11 +24,13 @@ class SphereBall(NamedTuple):
     origin: Floats  # (dim,) of the move
     integral: Floats  # (dim,) of the point along the path
     axes: Floats  # (dim, dim) of a thin cell, as rows; (0, 0) for a round one
+    anchor: Floats  # (dim,) where the ball was placed
+    clearances: Floats  # the anchor's height over the first walls, if those are farthest first
 
 
-def place_ball(point: Floats, axes: Floats = ROUND) -> SphereBall:
+def place_ball(point: Floats, axes: Floats = ROUND, clearances: Floats = UNSORTED) -> SphereBall:
     scratch = np.zeros((3, len(point)))
-    return SphereBall(point.copy(), scratch[0], scratch[1], scratch[2], axes)
+    return SphereBall(point.copy(), *scratch, axes, point.copy(), clearances)
 
 
 @inlined
@@ -40,8 +43,15 @@ def _make_tangent(ball: SphereBall) -> None:
 @inlined
 def _next_wall(ball: SphereBall, walls: Floats) -> tuple[int, float, float]:
     """The first wall ahead, and the cosine and sine of the angle to it."""
-    cotangent, first = -1e150, 0
-    for wall in range(len(walls)):
+    cotangent, first, strayed = -1e150, 0, 0.0
+    for axis in range(len(ball.point)):
+        strayed += (ball.point[axis] - ball.anchor[axis]) ** 2
+    strayed = math.sqrt(strayed) + 1e-15
+    for wall in range(len(walls) - 1, -1, -1):
+        # The flight is shorter than its tangent, so it ends before this wall and all farther ones.
+        gap = ball.clearances[wall] - strayed if wall < len(ball.clearances) else 0.0
+        if gap > 0.0 and gap * cotangent > 1.0:
+            break
         height = closing = 0.0
         for axis in range(len(ball.point)):
             height += walls[wall, axis] * ball.point[axis]

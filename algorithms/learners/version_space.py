@@ -64,6 +64,7 @@ class VersionSpace:
     inside: Floats  # (dim,) a point of the cell, where chains start
     length: float  # of a billiard move
     axes: Floats = field(default_factory=lambda: ROUND)  # see `thin_cells`
+    clearances: Floats = field(default_factory=lambda: billiard.UNSORTED)  # see `SphereBall`
 
     @classmethod
     def whole(cls, dim: int) -> "VersionSpace":
@@ -79,11 +80,12 @@ class VersionSpace:
             return self
         walls = np.concatenate([self.walls, signs[:, None] * unit_rows(instances)])
         start = self._point_within(walls, rng)
-        ball = billiard.place_ball(start)
-        length = billiard.move_length(ball, walls, rng)
+        farthest_first = np.argsort(-(heights := walls @ start))
+        walls, clearances = walls[farthest_first], heights[farthest_first]
+        length = billiard.move_length(billiard.place_ball(start, ROUND, clearances), walls, rng)
         if not length > RESOLUTION:
             raise ValueError("these labels leave a version space thinner than float resolution")
-        return VersionSpace(walls, start, length, axes_if_thin(walls, start, length))
+        return VersionSpace(walls, start, length, axes_if_thin(walls, start, length), clearances)
 
     def _point_within(self, walls: Floats, rng: np.random.Generator) -> Floats:
         for tries in (6, 60):
@@ -93,7 +95,7 @@ class VersionSpace:
         return _solve_for_point(walls, self.inside, min(1.0, self.length), rng)
 
     def ball(self) -> billiard.SphereBall:
-        return billiard.place_ball(self.inside, self.axes)
+        return billiard.place_ball(self.inside, self.axes, self.clearances)
 
     def sample(self, size: int, rng: np.random.Generator, rule: int = SPECULAR) -> Floats:
         samples, ball = np.empty((size, len(self.inside))), self.ball()

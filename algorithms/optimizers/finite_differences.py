@@ -47,7 +47,7 @@ def _descend(state: DescentState) -> None:
     step = state.counters[STEP]
     log_step = math.log(step)
     gain = state.gain * math.exp(-GAIN_DECAY * log_step)
-    width = state.width * math.exp(-state.decay * log_step)
+    width = state.width * (math.exp(-state.decay * log_step) if state.decay else 1.0)
     # Probes stay symmetric near a wall by narrowing. The margin that they keep shrinks slowly.
     margin = width / np.sqrt(np.sqrt(step))
     for axis in range(len(state.iterate)):

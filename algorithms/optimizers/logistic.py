@@ -68,10 +68,15 @@ def refit(fit: LogisticFit, features: Floats, trials: Floats, losses: Floats) ->
         for point, row in enumerate(features):
             if trials[point] > 0.0:
                 chance = sigmoid(dot(row, theta))
-                add_multiple(gradient, trials[point] * chance - losses[point], row)
+                excess = trials[point] * chance - losses[point]
                 curvature = trials[point] * chance * (1.0 - chance)
-                for index in range(len(theta)):
-                    add_multiple(hessian[index], curvature * row[index], row)
+                for index, feature in enumerate(row):
+                    gradient[index] += excess * feature
+                    for other in range(index + 1):
+                        hessian[index, other] += curvature * feature * row[other]
+        for index in range(len(theta)):
+            for other in range(index):
+                hessian[other, index] = hessian[index, other]
         _invert(hessian)
         for index in range(len(theta)):
             step[index] = dot(hessian[index], gradient)

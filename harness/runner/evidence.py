@@ -1,6 +1,7 @@
 """Running experiments, and holding what they measured."""
 
 import math
+import random
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -73,6 +74,8 @@ def gather(
     names = [f"{keys[experiment]}-{runs.start}" for experiment, runs in parts]
     blocks = {index: block for index, name in enumerate(names) if (block := store.load(name))}
     due = [index for index in range(len(parts)) if index not in blocks]
+    # Mixed, so that workers do not all compile the same kernel, and progress is even.
+    random.Random(0).shuffle(due)
     tasks = [partial(_make_block, plans[parts[i][0]], parts[i][1], is_users) for i in due]
     for position, outcome in workers.complete(stage, tasks):
         index = due[position]

@@ -1,5 +1,6 @@
 """Worker processes. Unlike threads, they run Python code in parallel, and Ctrl-C can kill them."""
 
+import gc
 import os
 import signal
 import sys
@@ -63,6 +64,14 @@ def guarded(task: Callable[[], Output]) -> Output | Failure:
         return task()
     except (Exception, SystemExit) as error:
         return Failure.of(error)
+
+
+def _in_worker(task: Callable[[], Output]) -> Output | Failure:
+    outcome = guarded(task)
+    # What outlives a task is modules and compiled code. loky would walk through it every second.
+    gc.collect()
+    gc.freeze()
+    return outcome
 
 
 class Workers:
@@ -131,9 +140,9 @@ class Workers:
                     initializer=_prepare,
                     initargs=(sys.dont_write_bytecode,),
                 )
-                return self._pool.submit(guarded, task)
+                return self._pool.submit(_in_worker, task)
         try:
-            return self._pool.submit(guarded, task)
+            return self._pool.submit(_in_worker, task)
         except BrokenExecutor as error:
             broken: Future[Output | Failure] = Future()
             broken.set_exception(error)
