@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -5,6 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from ratecheck.algorithms import Separator, bayes_point, sample_polytope, sample_version_space
+from ratecheck.algorithms.learners.sphere_billiard import UNSORTED
+from ratecheck.algorithms.learners.version_space import VersionSpace
 
 
 def labelled(count, dim, seed):
@@ -31,6 +35,15 @@ def test_samples_are_unit_vectors_that_fit_every_label(count, dim, seed):
     samples = sample_version_space(X, y, 50, seed=seed)
     assert np.linalg.norm(samples, axis=1) == pytest.approx(1)
     assert np.all(samples @ X.T * y >= -1e-12)
+
+
+@settings(max_examples=30)
+@given(st.integers(1, 1000), st.integers(2, 8), st.integers(0, 99))
+def test_skipping_far_walls_changes_no_path(count, dim, seed):
+    skipping = VersionSpace.of(*labelled(count, dim, seed), np.random.default_rng(seed))
+    plain = replace(skipping, clearances=UNSORTED)
+    paths = [space.sample(50, np.random.default_rng(0)) for space in (skipping, plain)]
+    assert np.array_equal(*paths)
 
 
 @pytest.mark.parametrize("rebound", ["specular", "cosine"])
