@@ -61,7 +61,9 @@ class Sheet:
         if np.any(is_wrong):
             first = int(np.argmax(is_wrong))
             place = f"{self.name}, line {cells.index[first]}, column {cells.name!r}"
-            raise ValueError(f"{place}: {str(cells.iloc[first])!r:.60} {problem}")
+            cell = cells.iloc[first]
+            shown = "an empty cell" if pd.isna(cell) else f"{str(cell)!r:.60}"
+            raise ValueError(f"{place}: {shown} {problem}")
 
 
 def frame_sheet(name: str, frame: Any, first_line: int = 1) -> Sheet:

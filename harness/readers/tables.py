@@ -55,9 +55,10 @@ def read_table(sheet: Sheet, choices: Choices) -> list[Records]:
     if xs and ys:
         frame = _rows(sheet, [xs[0], ys[0], *runs, *groups])
         used = f"n = {xs[0]!r}, value = {ys[0]!r}"
-        used += f", run = {'+'.join(runs)!r}" * (
-            runs not in ([], ["file"])
-        ) + f" (and not {', '.join(xs[1:] + ys[1:])})" * (len(xs + ys) > 2)
+        if runs not in ([], ["file"]):
+            used += f", run = {'+'.join(runs)!r}"
+        if passed_over := xs[1:] + ys[1:]:
+            used += f" (and not {', '.join(passed_over)})"
         parts = [
             _long(sheet, part, xs[0], ys[0], runs, name) for name, part in _grouped(frame, groups)
         ]
@@ -79,6 +80,8 @@ def read_table(sheet: Sheet, choices: Choices) -> list[Records]:
         raise ValueError(
             f"{sheet.name}: name the column of {lacking} with {flag}; {_listed(sheet)}"
         )
+    if groups:
+        used += f"; grouped by {', '.join(groups)}"
     return [_finished(part, choices, f"Columns: {used}.") for part in parts]
 
 

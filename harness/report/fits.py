@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 def fits_table(fits: "Fits") -> Table:
     rows = [
         [
-            name,
+            name or "All runs",
             str(fit.runs),
             "" if fit.slope is None else f"{fit.slope:.4g}",
             "{:.4g} to {:.4g}".format(*fit.interval) if fit.interval else "",
