@@ -10,6 +10,8 @@ import os
 import shutil
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -68,9 +70,18 @@ def _compile(function: Function, **inlining: Any) -> Function:
     users_folder = _numba.config.CACHE_DIR
     _numba.config.CACHE_DIR = str(_CACHE)
     try:
-        return cast(Function, compiler(function))
+        compiled = compiler(function)
     finally:
         _numba.config.CACHE_DIR = users_folder
+    if cache := getattr(compiled, "_cache", None):
+        cache.save_overload = partial(_save_if_possible, cache.save_overload)
+    return cast(Function, compiled)
+
+
+def _save_if_possible(save: Callable[..., None], *code: Any) -> None:
+    """On a full disk, numba would fail the very call that it has just compiled."""
+    with suppress(OSError):
+        save(*code)
 
 
 def kernel(function: Function) -> Function:

@@ -48,7 +48,10 @@ def write_report(results: Results, folder: Path, workers: Workers) -> None:
 def replace_files(folder: Path, files: Mapping[str, bytes], outdated: set[str]) -> None:
     with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
         for index, (name, content) in enumerate(files.items()):
-            Path(staging, str(index)).write_bytes(content)
+            try:
+                Path(staging, str(index)).write_bytes(content)
+            except OSError as error:
+                raise ValueError(f"cannot write {folder / name}: {error.strerror}") from None
             (folder / name).parent.mkdir(exist_ok=True)
         with ignoring_ctrl_c():
             for index, name in enumerate(files):

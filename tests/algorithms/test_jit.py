@@ -20,10 +20,10 @@ def call_toy(tmp_path):
     shutil.copy(jit.__file__, package)
     (package / "caller.py").write_text(CALLER)
 
-    def call(constant, cache=tmp_path / "cache"):
+    def call(constant, cache=tmp_path / "cache", setup=""):
         (package / "callee.py").write_text(CALLEE.format(constant))
         environment = os.environ | {"RATECHECK_CACHE": str(cache)}
-        command = [sys.executable, "-B", "-c", PROBE]
+        command = [sys.executable, "-B", "-c", setup + PROBE]
         output = subprocess.check_output(command, cwd=tmp_path, env=environment, text=True)
         return tuple(map(int, output.split()))
 
@@ -39,6 +39,13 @@ def test_an_edit_to_a_callee_in_another_file_is_never_stale(call_toy):
 def test_an_unwritable_cache_turns_caching_off(call_toy, tmp_path):
     assert call_toy(1, cache=Path(__file__) / "below-a-file") == (1, 0)
     assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_a_full_disk_costs_only_the_cache(call_toy):
+    full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)); "
+    assert call_toy(1, setup=full) == (1, 0)
+    assert call_toy(1) == (1, 0)
+    assert call_toy(1) == (1, 1)
 
 
 def test_old_caches_are_pruned(call_toy, tmp_path):
