@@ -29,8 +29,8 @@ class SphereBall(NamedTuple):
 
 
 def place_ball(point: Floats, axes: Floats = ROUND, clearances: Floats = UNSORTED) -> SphereBall:
-    scratch = np.zeros((3, len(point)))
-    return SphereBall(point.copy(), *scratch, axes, point.copy(), clearances)
+    velocity, origin, integral = np.zeros((3, len(point)))
+    return SphereBall(point.copy(), velocity, origin, integral, axes, point.copy(), clearances)
 
 
 @inlined

@@ -125,7 +125,7 @@ def _with_sweeps_as_runs(part: Records, notes: list[str]) -> Records:
     notes.append("No column names the runs: a new one starts wherever n falls.")
     sweeps = np.split(part.values, restarts)
     first = {sweep.tobytes(): index for index, sweep in reversed(list(enumerate(sweeps)))}
-    is_copy = [first[s.tobytes()] != i and np.isfinite(s).any() for i, s in enumerate(sweeps)]
+    is_copy = [first[s.tobytes()] != i and any(np.isfinite(s)) for i, s in enumerate(sweeps)]
     if len(first) == 1:
         is_copy = [False] * len(sweeps)  # a deterministic algorithm
     if any(is_copy):
