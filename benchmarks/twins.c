@@ -11,10 +11,10 @@ static double smaller(double a, double b) { return a < b ? a : b; }
 /* A Bernstein race on Bernoulli arms. */
 int race(Uniform *rng, const double *means, double eta, int64_t pulls, double *sums) {
     double squares[3] = {0, 0, 0}, threshold = 0;
-    static const double outcome[2] = {0, 1}; /* a table, or gcc branches and mispredicts */
     for (int64_t round = 1; 3 * round <= pulls; round++) {
         for (int arm = 0; arm < 3; arm++) {
-            double loss = ((volatile const double *)outcome)[rng->next(rng->state) < means[arm]];
+            /* By the sign, because gcc turns a comparison into a branch that mispredicts. */
+            double loss = 0.5 - copysign(0.5, rng->next(rng->state) - means[arm]);
             sums[arm] += loss;
             squares[arm] += loss * loss;
         }
