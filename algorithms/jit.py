@@ -105,7 +105,10 @@ def uncompiled(function: Function) -> Function:
 
 
 def pick(condition: Any, if_true: float, if_false: float) -> float:
-    """A conditional that compiles to no branch, for comparisons that are as good as random."""
+    """A conditional that asks for no branch, for comparisons that are as good as random.
+
+    Without AVX-512, LLVM still branches where several picks of floats share one condition.
+    """
     return if_true if condition else if_false
 
 

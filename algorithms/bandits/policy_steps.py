@@ -7,7 +7,7 @@ import numpy as np
 
 from ..inputs import Floats, Ints
 from ..jit import inlined, kernel, pick
-from ..kinetic import height, ordered, overtaking, sooner
+from ..kinetic import Line, height, overtaking, sooner
 from ..problems.noise import Noise, observe
 
 ROUND_ROBIN, GREEDY, DECAYING_GREEDY, UCB, UCB_TUNED = range(5)
@@ -39,22 +39,31 @@ def clock_after(state: PolicyState, pulls: int) -> float:
 
 
 @inlined
+def _line(tree: Floats, node: np.uint64) -> Line:
+    return tree[node, BASE], tree[node, SLOPE]
+
+
+@inlined
 def _replay_from(tree: Floats, node: int, clock: float) -> None:
     """Compare again on the way from a node to the root. Ties go to the lowest arm."""
-    line, expiry, arm = (tree[node, BASE], tree[node, SLOPE]), tree[node, EXPIRY], tree[node, ARM]
-    index, place = height(line, clock), np.uint64(node)  # unsigned, to spare the test for < 0
+    one = np.uint64(1)  # unsigned, to spare each lookup the test for < 0
+    place = winner = np.uint64(node)
+    index, expiry = height(_line(tree, place), clock), tree[place, EXPIRY]
     while place > ROOT:
-        rival = tree[place ^ np.uint64(1)]
-        other, other_arm = (rival[BASE], rival[SLOPE]), rival[ARM]
-        other_index = height(other, clock)
+        rival = place ^ one
+        rival_index = height(_line(tree, rival), clock)
         # A tie goes to the left, whose arms are lower. Knowing the side early shortens the chain.
-        stays = (index > other_index) | ((index == other_index) & (place & np.uint64(1) == 0))
-        line, loser = ordered(stays, line, other)
-        index, arm = pick(index > other_index, index, other_index), pick(stays, arm, other_arm)
-        expiry = sooner(expiry, sooner(rival[EXPIRY], overtaking(line, loser, clock)))
-        place >>= np.uint64(1)
+        stays = (index > rival_index) | ((index == rival_index) & (place & one == 0))
+        # Swapping node numbers needs no branch on any processor; swapping their lines would.
+        swap = (winner ^ rival) * np.uint64(stays)
+        winner, loser = rival ^ swap, winner ^ swap
+        index, line = pick(index > rival_index, index, rival_index), _line(tree, winner)
+        flip = overtaking(line, _line(tree, loser), clock)
+        expiry = sooner(expiry, sooner(tree[rival, EXPIRY], flip))
+        place >>= one
         parent = tree[place]
-        parent[BASE], parent[SLOPE], parent[EXPIRY], parent[ARM] = line[0], line[1], expiry, arm
+        parent[BASE], parent[SLOPE] = line
+        parent[EXPIRY], parent[ARM] = expiry, tree[winner, ARM]
 
 
 @kernel

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..inputs import Floats, Ints, as_count, as_fraction, as_number
 from ..jit import inlined, kernel
-from ..problems.noise import Noise, observe
+from ..problems.noise import BERNOULLI, Noise, observe
 
 ARMS = 3
 
@@ -82,6 +82,27 @@ def record(race: RaceState, arm: int, loss: float) -> bool:
     return arm == ARMS - 1 and is_decided(race)
 
 
+@inlined
+def _pull(
+    race: RaceState,
+    means: Floats,
+    noise: Noise,
+    mapping: tuple[float, float],
+    rng: np.random.Generator,
+    pulls: int,
+) -> bool:
+    origin, span = mapping
+    turn = race.pulls[0] % ARMS
+    while pulls > 0:
+        for arm in range(ARMS):  # a fixed range, which the compiler unrolls
+            if arm >= turn and pulls > 0:
+                pulls -= 1
+                if record(race, arm, (observe(noise, means[arm], rng) - origin) / span):
+                    return True
+        turn = 0
+    return False
+
+
 @kernel
 def pull_one_by_one(
     race: RaceState,
@@ -92,13 +113,10 @@ def pull_one_by_one(
     pulls: int,
 ) -> bool:
     """Make up to `pulls` more pulls, each scaled as (observation - origin) / span."""
-    origin, span = mapping
-    arm = race.pulls[0] % ARMS
-    for _ in range(pulls):
-        if record(race, arm, (observe(noise, means[arm], rng) - origin) / span):
-            return True
-        arm = arm + 1 if arm < ARMS - 1 else 0
-    return False
+    if noise.law == BERNOULLI and mapping == (0.0, 1.0):
+        # Given as constants, the choice of law and the division drop out of the loop.
+        return _pull(race, means, Noise(BERNOULLI, 0.0), (0.0, 1.0), rng, pulls)
+    return _pull(race, means, noise, mapping, rng, pulls)
 
 
 @dataclass(frozen=True)
