@@ -1,7 +1,7 @@
 """The compiled steps of the arm policies (Auer, Cesa-Bianchi and Fischer 2002; Rolet 2010, 2.3)."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ..kinetic import Line, height, overtaking, sooner
 from ..problems.noise import Noise, observe
 
 ROUND_ROBIN, GREEDY, DECAYING_GREEDY, UCB, UCB_TUNED = range(5)
-BASE, SLOPE, EXPIRY, ARM = range(4)
+NODE = np.dtype([("base", "f8"), ("slope", "f8"), ("expiry", "f8"), ("arm", "i8")])
 ROOT = 1  # node i has the children 2 i and 2 i + 1; the second half of the nodes are the arms
 
 
@@ -21,12 +21,12 @@ class PolicyState(NamedTuple):
     counts: Ints  # (arms,)
     sums: Floats  # (arms,) of rewards
     squares: Floats  # (arms,) of squared rewards
-    tree: Floats  # (2 * leaves, 4) the kinetic tournament: each node's winner, its line, an expiry
+    tree: Any  # (2 * leaves,) of NODE: the kinetic tournament, with each node's winner
 
 
 def start_policy(rule: int, setting: float, arms: int) -> PolicyState:
     leaves = 1 << (arms - 1).bit_length()
-    tree = np.tile([-np.inf, 0.0, np.inf, 0.0], (2 * leaves, 1))
+    tree = np.array([(-np.inf, 0.0, np.inf, 0)], NODE).repeat(2 * leaves)
     return PolicyState(
         rule, setting, np.zeros(arms, np.int64), np.zeros(arms), np.zeros(arms), tree
     )
@@ -39,16 +39,16 @@ def clock_after(state: PolicyState, pulls: int) -> float:
 
 
 @inlined
-def _line(tree: Floats, node: np.uint64) -> Line:
-    return tree[node, BASE], tree[node, SLOPE]
+def _line(tree: Any, node: np.uint64) -> Line:
+    return tree[node].base, tree[node].slope
 
 
 @inlined
-def _replay_from(tree: Floats, node: int, clock: float) -> None:
+def _replay_from(tree: Any, node: int, clock: float) -> None:
     """Compare again on the way from a node to the root. Ties go to the lowest arm."""
     one = np.uint64(1)  # unsigned, to spare each lookup the test for < 0
     place = winner = np.uint64(node)
-    index, expiry = height(_line(tree, place), clock), tree[place, EXPIRY]
+    index, expiry = height(_line(tree, place), clock), tree[place].expiry
     while place > ROOT:
         rival = place ^ one
         rival_index = height(_line(tree, rival), clock)
@@ -59,21 +59,21 @@ def _replay_from(tree: Floats, node: int, clock: float) -> None:
         winner, loser = rival ^ swap, winner ^ swap
         index, line = pick(index > rival_index, index, rival_index), _line(tree, winner)
         flip = overtaking(line, _line(tree, loser), clock)
-        expiry = sooner(expiry, sooner(tree[rival, EXPIRY], flip))
+        expiry = sooner(expiry, sooner(tree[rival].expiry, flip))
         place >>= one
         parent = tree[place]
-        parent[BASE], parent[SLOPE] = line
-        parent[EXPIRY], parent[ARM] = expiry, tree[winner, ARM]
+        parent.base, parent.slope = line
+        parent.expiry, parent.arm = expiry, tree[winner].arm
 
 
 @kernel
-def _repair(tree: Floats, clock: float) -> None:
-    while tree[ROOT, EXPIRY] < clock:
+def _repair(tree: Any, clock: float) -> None:
+    while tree[ROOT].expiry < clock:
         node = ROOT
         while True:
-            if tree[2 * node, EXPIRY] < clock:
+            if tree[2 * node].expiry < clock:
                 node = 2 * node
-            elif tree[2 * node + 1, EXPIRY] < clock:
+            elif tree[2 * node + 1].expiry < clock:
                 node = 2 * node + 1
             else:
                 break
@@ -109,7 +109,7 @@ def choose(state: PolicyState, pulls: int, rng: np.random.Generator) -> int:
         epsilon = state.setting if state.rule == GREEDY else state.setting / (pulls + 1.0)
         if rng.random() < epsilon:
             return int(rng.random() * arms)
-    return int(state.tree[ROOT, ARM])
+    return state.tree[ROOT].arm
 
 
 @inlined
@@ -122,10 +122,10 @@ def learn(state: PolicyState, pulls: int, arm: int, reward: float) -> None:
         return
     tree, count, clock = state.tree, state.counts[arm], clock_after(state, pulls + 1)
     leaf = len(tree) // 2 + arm
-    tree[leaf, BASE], tree[leaf, ARM] = state.sums[arm] / count, arm
-    tree[leaf, SLOPE] = 1.0 / math.sqrt(count) if state.rule == UCB else 0.0
+    tree[leaf].base, tree[leaf].arm = state.sums[arm] / count, arm
+    tree[leaf].slope = 1.0 / math.sqrt(count) if state.rule == UCB else 0.0
     _replay_from(tree, leaf, clock)
-    if tree[ROOT, EXPIRY] < clock:
+    if tree[ROOT].expiry < clock:
         _repair(tree, clock)
 
 
