@@ -37,7 +37,7 @@ seeds bugs: .venv/with-test  ## do the verdicts cry wolf, or sleep?
 	$(BIN)/python -m studies.$@ $(ARGS)
 
 compare: .venv/with-compare  ## time ratecheck beside its peers
-	$(BIN)/python -m studies.compare $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/python -m studies.compare $(ARGS)
 
 calibration: .venv/with-core
 	$(BIN)/python -m studies.calibration
