@@ -3,6 +3,8 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --disable-pip-version-check --no-compile
 BASELINE ?= reports/baseline-nightly.json
 ASV_TIMING := --show-stderr --attribute rounds=1 --attribute repeat=3
+# pip compiles no module, which is quicker, so each must keep its bytecode when first imported.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: verify test lint wheel-check bench nightly seeds bugs compare calibration report
 

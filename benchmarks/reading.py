@@ -5,7 +5,7 @@ from ratecheck.harness import fit_rate
 
 
 class Csv:
-    params, param_names, timeout = [10**5, 10**6, 10**7], ["rows"], 300
+    params, param_names = [10**5, 10**6, 10**7], ["rows"]
 
     def setup_cache(self):
         for rows in self.params:
