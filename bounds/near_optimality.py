@@ -59,6 +59,7 @@ def estimate_near_optimality(
     points = rng.uniform(low, high, (FIRST_SAMPLES, len(box)))
     values, packings = evaluate(points), []
     side = float(np.prod(high - low) / FIRST_SAMPLES) ** (1 / len(box))
+    corners = np.array(list(itertools.product((0, 0.5), repeat=len(box))))
     for epsilon in levels:
         radius = epsilon ** (1 / beta)
         require(radius > 1e-12 * np.abs(box).max(), "balls that double precision can resolve")
@@ -68,9 +69,11 @@ def estimate_near_optimality(
             if side <= 2 * radius / SAMPLES_PER_BALL ** (1 / len(box)):
                 break
             # One new sample in each half-sized cell, of the cells around those that hold one.
-            cells = _around(np.unique(np.floor((points - low) / side), axis=0))
-            corners = np.array(list(itertools.product((0, 0.5), repeat=len(box))))
-            require(len(cells) * len(corners) <= MAX_SAMPLES, f"epsilons larger than {epsilon:.2g}")
+            cells = _distinct(np.floor((points - low) / side))
+            for step in np.eye(len(box)):
+                cells = _distinct(np.concatenate([cells - step, cells, cells + step]))
+                samples = len(cells) * len(corners)
+                require(samples <= MAX_SAMPLES, f"epsilons larger than {epsilon:.2g}")
             starts = (cells[:, None] + corners).reshape(-1, len(box))
             fresh = low + side * (starts + rng.random(starts.shape) / 2)
             fresh = fresh[np.all((low <= fresh) & (fresh <= high), axis=1)]
@@ -83,7 +86,7 @@ def estimate_near_optimality(
     return NearOptimality(max(0.0, float(slope)), levels, np.array(packings))
 
 
-def _around(cells: Floats) -> Floats:
-    for step in np.eye(cells.shape[1]):
-        cells = np.unique(np.concatenate([cells - step, cells, cells + step]), axis=0)
-    return cells
+def _distinct(cells: Floats) -> Floats:
+    """As np.unique(axis=0), which is several times slower."""
+    cells = cells[np.lexsort(cells.T[::-1])]
+    return cells[np.diff(cells, axis=0, prepend=np.nan).any(axis=1)]
