@@ -18,9 +18,9 @@ def program():
 def ratecheck(program, tmp_path):
     """Runs the installed command in an empty folder."""
 
-    def run(*arguments):
+    def run(*arguments, cwd=tmp_path):
         command = [program, *map(str, arguments)]
-        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+        done = subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
         assert "Traceback" not in done.stderr, done.stderr
         return done
 

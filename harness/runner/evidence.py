@@ -69,7 +69,7 @@ def gather(
 ) -> Evidence:
     """With `is_users`, stored runs are reused only while every imported module is unchanged."""
     imported_here = loaded_stamps() if is_users else {}
-    keys = {experiment: store.key(plan) for experiment, plan in plans.items()}
+    keys = {experiment: store.key(plan, is_users) for experiment, plan in plans.items()}
     parts = [(experiment, runs) for experiment, plan in plans.items() for runs in _split(plan)]
     names = [f"{keys[experiment]}-{runs.start}" for experiment, runs in parts]
     blocks = {index: block for index, name in enumerate(names) if (block := store.load(name))}

@@ -41,9 +41,11 @@ class Store:
         self._is_fresh, self._is_writable = fresh, True
         self._is_current: dict[str, bool] = {}  # by the name of a list of stamps
 
-    def key(self, plan: Plan) -> str:
+    def key(self, plan: Plan, is_users: bool) -> str:
         """A pickle names the function and holds its parameters. It is hashed, and never loaded."""
-        made_with = code_fingerprint(), library_versions()
+        # In another project, the same name means another function.
+        folders = [os.path.realpath(folder) for folder in [".", *sys.path]] if is_users else []
+        made_with = code_fingerprint(), library_versions(), folders
         return _digest(cloudpickle.dumps((made_with, plan)))[:32]
 
     def load(self, name: str) -> Block | None:

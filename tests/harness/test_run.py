@@ -116,6 +116,19 @@ def test_an_edit_to_a_lazily_imported_module_is_never_stale(ratecheck, tmp_path)
     assert slope_and_calls(2)[0] == -2
 
 
+def test_two_projects_with_the_same_names_keep_their_own_runs(ratecheck, tmp_path):
+    for power in (1, 2):
+        (folder := tmp_path / f"project{power}").mkdir()
+        (folder / "mine.py").write_text(
+            f"def solve(objective, bounds, budget, seed): return [budget ** -{power}]\n"
+            "from ratecheck.algorithms import Function\n"
+            "problem = Function(abs, [(-1, 1)], [0])\n"
+        )
+        command = "run mine:solve --problem mine:problem --budget 1e3 --runs 8 --json"
+        done = ratecheck(*command.split(), cwd=folder)
+        assert json.loads(done.stdout)["slope"] == pytest.approx(-power)
+
+
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", PEERS)
 def test_a_peer_obeys_its_seed_and_names_its_recommendation(name):
