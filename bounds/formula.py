@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-Operation = Literal["sum", "product", "power", "log", "min", "max"]
+Operation = Literal["sum", "product", "power", "log", "min", "max", "ceil", "floor"]
 _COMBINE = {
     "sum": np.add,
     "product": np.multiply,
@@ -17,6 +17,7 @@ _COMBINE = {
     "min": np.minimum,
     "max": np.maximum,
 }
+_NAMED = {math.e: "e", math.pi: "pi"}
 
 
 class NotationError(Exception):
@@ -87,6 +88,8 @@ def value_of(formula: Formula, values: Mapping[str, Any]) -> Any:
     with np.errstate(all="ignore"):
         if formula.operation == "log":
             return np.abs(np.log(operands[0]))  # as in h^2 |log h|
+        if formula.operation in ("ceil", "floor"):
+            return getattr(np, formula.operation)(operands[0])
         return reduce(_COMBINE[formula.operation], operands)
 
 
@@ -101,7 +104,7 @@ def power_text(value: float) -> str:
 def text_of(formula: Formula) -> str:
     """With every bracket and product sign, so that a misreading shows."""
     if not isinstance(formula, Node):
-        return formula if isinstance(formula, str) else "e" if formula == math.e else f"{formula:g}"
+        return formula if isinstance(formula, str) else _NAMED.get(formula, f"{formula:g}")
     operands = formula.operands
     if formula.operation == "sum":
         return " + ".join(map(text_of, operands)).replace("+ -", "- ")

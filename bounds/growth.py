@@ -69,6 +69,10 @@ class Limit:
         if formula.operation == "log":
             is_shared = bool(set(symbols_of(formula)) & set(self.values) - {self.symbol})
             return self._logarithm(parts[0], is_shared)
+        if formula.operation in ("ceil", "floor"):
+            if parts[0].rank <= Growth().rank:
+                raise NotationError("only a term that grows can be rounded")
+            return parts[0]
         if formula.operation == "product":
             product = Growth()
             for part in parts:

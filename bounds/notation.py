@@ -2,31 +2,18 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Literal
+from typing import Literal, cast
 
-from .formula import Formula, NotationError, node, text_of
+from .formula import Formula, NotationError, Operation, node, symbols_of, text_of, value_of
+from .spelling import FUNCTIONS, LOG_BASES, NUMBER, Token, plain_name, plain_text, tokens_of
 
 Kind = Literal["upper", "lower", "tight"]
 
 MAX_LENGTH = 200
 SIGNS: dict[Kind, str] = {"upper": "O", "lower": "Ω", "tight": "Θ"}
 _KINDS: dict[str, Kind] = {"o": "upper", "omega": "lower", "theta": "tight"}
-_SPELLINGS = {
-    r"\\sqrt\s*\[([^\]]+)\]": r" nthroot(\1) ", "∛": " nthroot(3) ", "∜": " nthroot(4) ",
-    r"\\(left|right|big|Big|math(cal|rm|bb|scr)|operatorname|text|displaystyle)\b|\$": "",
-    r"\\[,;!: ]": " ", r"(?:Δ|\\Delta\s*)([tx])\b": r" d\1 ", "Δ": " gap ", "Ω": "Omega",
-    "Θ": "Theta", "√": " sqrt ", "[−–]": "-", r"[·×⋅]|\\(cdot|times)": "*", "⁄": "/",
-    r"\\var(?=[a-z])": " ", r"\\[dt]frac": " frac", r"\*\*": "^", r"_\{(\w+)\}": r"_\1",
-    r"\\?[{\[]": "(", r"\\?[}\]]": ")", r"\\": " ", "\N{COMBINING TILDE}": "~",
-}  # fmt: skip
-_SYNONYMS = {"epsilon": "eps", "lamda": "lambda"}
-_LOGS = ("log", "ln", "lg", "log2", "log10")
-_FUNCTIONS = (*_LOGS, "sqrt", "nthroot", "frac", "exp", "min", "max")
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e-?\d+)?"
 _HEAD = re.compile(
     r"[\s(]*(?P<before>~|(?:wide)?tilde)?[\s(]*(?P<kind>omega|theta|o)[\s)]*"
     r"(?P<after>~|[-_]?tilde)?(?P<p>_?p|_\(\s*\(?p\)?\s*\))?\s*(?P<body>\(.*)",
@@ -59,92 +46,73 @@ def read_statement(text: str, names: Collection[str] = ()) -> Statement:
     """`names` are the axes, which decide whether KT is one symbol or two."""
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise NotationError(f"it must be a text of at most {MAX_LENGTH} characters")
-    plain = _plain(text)
-    head = _HEAD.fullmatch(plain)
+    head = _HEAD.fullmatch(plain_text(text))
     if not head:
         raise NotationError("it must start with O, Omega or Theta and a bracket")
     if head["kind"] == "o" or (head["kind"] == "omega" and re.search(r"ω|\\omega", text[:20])):
         raise NotationError("no experiment can tell little-o from O, or little-omega from Omega")
-    parser = _Parser(_tokens(head["body"], names))
+    parser = _Parser(tokens_of(head["body"], names), names)
     formula = parser.atom()
     if parser.tokens:
-        raise NotationError(f"{parser.tokens[0]!r} follows the closing bracket")
+        raise NotationError(f"{parser.peek()!r} follows the closing bracket")
     is_soft = bool(head["before"] or head["after"])
     return Statement(_KINDS[head["kind"].lower()], formula, is_soft, bool(head["p"]))
 
 
-def plain_name(name: str) -> str:
-    """A symbol or an axis in the form in which they are compared: ε is eps, and K is k."""
-    word = _plain(name).lower()
-    return _SYNONYMS.get(word, word)
-
-
-@lru_cache(maxsize=256)
-def _plain(text: str) -> str:
-    text = re.sub("[⁻⁰¹²³⁴-⁹ⁿᵏ]+", r"^\g<0>", text)
-    text = unicodedata.normalize("NFKD", text)
-    for spelling, plain in _SPELLINGS.items():
-        text = re.sub(spelling, plain, text)
-    return re.sub(
-        "[α-ω]", lambda m: f" {unicodedata.name(m[0]).split()[-1].lower()} ", text
-    ).strip()
-
-
-def _tokens(body: str, names: Collection[str]) -> list[str]:
-    own = [re.escape(name) for name in names if re.fullmatch(r"[A-Za-z]\w*\d", name)]
-    words = "|".join([*own, r"log(?:_?2|_?10)(?![\d.])", r"[A-Za-z]+(?:_[A-Za-z0-9]+)*"])
-    tokens = []
-    for token in re.findall(rf"{_NUMBER}|{words}|\S", body):
-        tokens += _split_word(token, names) if token[0].isalpha() else [token]
-    return tokens
-
-
-def _split_word(word: str, names: Collection[str]) -> list[str]:
-    """nlogn is n log n, cn is c n, and KT is K T if those are axes. Any other word is a symbol."""
-    known = {plain_name(name) for name in names}
-    if plain_name(word) in known:
-        return [word]
-    if word.lower().replace("_", "") in _FUNCTIONS:
-        return [word.lower().replace("_", "")]
-    pieces = sorted({*known, "c", "n", "k", "t", "log", "ln", "sqrt"}, key=len, reverse=True)
-    split = re.findall("|".join(map(re.escape, pieces)), word, re.IGNORECASE)
-    if "".join(split) != word:
-        return [_SYNONYMS.get(word, word)]
-    return [piece.lower() if piece.lower() in _FUNCTIONS else piece for piece in split]
-
-
 class _Parser:
-    """Recursive descent over sums of products of powers."""
+    """Recursive descent over sums of products of powers.
 
-    def __init__(self, tokens: list[str]) -> None:
+    An exponent, a root or a logarithm without brackets takes one item. If what follows could
+    belong to it too, the claim is refused, unless only one of the two readings makes sense.
+    """
+
+    def __init__(self, tokens: list[Token], names: Collection[str]) -> None:
         self.tokens = tokens
+        axes = {plain_name(name) for name in names}
+        self.constants = {k: v for k, v in {"e": math.e, "pi": math.pi}.items() if k not in axes}
         self.is_in_bars = False
+        self.depth_in_exponents = 0
+        self.open_power: tuple[Formula, Formula] | None = None  # it ends here, without a bracket
 
     def peek(self, ahead: int = 0) -> str:
-        return self.tokens[ahead] if ahead < len(self.tokens) else ""
+        return self.tokens[ahead].text if ahead < len(self.tokens) else ""
+
+    def next(self) -> str:
+        self.open_power = None
+        return self.tokens.pop(0).text
 
     def take(self, *wanted: str) -> str | None:
-        return self.tokens.pop(0) if self.peek() in wanted else None
+        return self.next() if self.peek() in wanted else None
 
     def expect(self, closing: str) -> None:
         if not self.take(closing):
             raise NotationError("a closing bracket is missing")
 
     def is_number(self, ahead: int = 0) -> bool:
-        return bool(re.fullmatch(_NUMBER, self.peek(ahead)))
+        return bool(re.fullmatch(NUMBER, self.peek(ahead)))
 
     def is_symbol(self, ahead: int = 0) -> bool:
-        return self.peek(ahead)[:1].isalpha() and self.peek(ahead) not in _FUNCTIONS
+        return self.peek(ahead)[:1].isalpha() and self.peek(ahead) not in FUNCTIONS
+
+    def is_glued_symbol(self) -> bool:
+        return self.is_symbol() and self.tokens[0].is_glued
 
     def is_at_end_of_product(self) -> bool:
         return self.peek() in ("", ")", "+", "-", ",") or (self.is_in_bars and self.peek() == "|")
 
     def sum(self) -> Formula:
-        terms, sign = [], self.take("+", "-")
-        while not terms or sign:
-            terms.append(node("product", -1.0, self.product()) if sign == "-" else self.product())
-            sign = self.take("+", "-")
+        terms = [self.term()]
+        while self.peek() in ("+", "-"):
+            power, is_glued = self.open_power, self.tokens[0].is_glued
+            repeats = power and self.peek(1) in symbols_of(power[0])  # as in n^-1+n^-2
+            terms.append(self.term())
+            if power and _could_extend(power[1], terms[-1], is_glued and not repeats):
+                raise _unclear_exponent()
         return node("sum", *terms)
+
+    def term(self) -> Formula:
+        is_negative = self.take("+", "-") == "-"
+        return node("product", -1.0, self.product()) if is_negative else self.product()
 
     def product(self) -> Formula:
         factors, is_divided = [self.factor()], False
@@ -155,40 +123,63 @@ class _Parser:
             if not operator and is_divided:
                 raise NotationError("a product after / is ambiguous without brackets")
             is_divided = operator == "/"
-            factors.append(node("power", self.factor(), -1.0) if is_divided else self.factor())
+            factors.append(_inverse(self.factor()) if is_divided else self.factor())
         return node("product", *factors)
 
     def factor(self) -> Formula:
-        return self.raised(self.atom())
-
-    def raised(self, base: Formula) -> Formula:
+        base = self.atom()
         if not self.take("^"):
             return base
-        power = node("power", base, self.exponent())
+        power = node("power", base, self.exponent(base))
         if self.peek() == "^":
             raise NotationError("a power of a power needs brackets")
         return power
 
-    def exponent(self) -> Formula:
-        sign = -1.0 if self.take("-", "+") == "-" else 1.0
-        if not self.is_number():
-            exponent = self.atom()
-            return exponent if sign > 0 else node("product", sign, exponent)
-        value = sign * float(self.tokens.pop(0))
+    def exponent(self, base: Formula) -> Formula:
+        self.depth_in_exponents += 1
+        is_bracketed = self.peek() == "("
+        exponent = self.atom() if is_bracketed else self.bare_exponent(base)
+        self.depth_in_exponents -= 1
+        self.open_power = None if is_bracketed else (base, exponent)
+        return exponent
+
+    def bare_exponent(self, base: Formula) -> Formula:
+        is_negative = self.take("-", "+") == "-"
+        exponent = self.fraction(is_negative) if self.is_number() else self.atom()
+        is_number, is_base_constant = isinstance(exponent, float), not symbols_of(base)
+        # In e^-2n and e^-cn, nothing would be left of the exponential without the n.
+        if is_base_constant and self.is_glued_symbol() and (is_number or is_negative):
+            exponent, is_number = node("product", exponent, self.atom()), False
+        if not self.is_at_end_of_product() and self.peek() != "^":
+            if not is_number:
+                is_over_number = self.peek() == "/" and self.is_number(1)
+                is_unclear = is_negative or is_over_number or self.is_glued_symbol()
+            elif is_base_constant:
+                is_unclear = base != 10
+            else:  # LaTeX reads d^2n as d^2 n, but nobody writes n^-2d or (1 - q)^2n for that
+                is_square = isinstance(base, str) and not is_negative and exponent in range(2, 10)
+                is_unclear = self.is_glued_symbol() and not is_square
+            if is_unclear:
+                raise _unclear_exponent()
+        if not is_negative:
+            return exponent
+        return -exponent if isinstance(exponent, float) else node("product", -1.0, exponent)
+
+    def fraction(self, is_negative: bool) -> float:
+        value = float(self.next())
         if self.peek() != "/":
             return value
-        ambiguous = NotationError("brackets must show whether / is part of the exponent")
         if self.is_number(1):
-            divisor = float(self.tokens[1])
-            del self.tokens[:2]
+            self.next()
+            divisor = float(self.next())
             if value % 1 or divisor % 1 or not divisor or math.gcd(int(value), int(divisor)) != 1:
-                raise ambiguous
+                raise _unclear_exponent()
             return value / divisor
         is_over_symbol = self.is_symbol(1) or (
-            self.peek(1) == "(" and self.peek(2) not in _FUNCTIONS
+            self.peek(1) == "(" and self.peek(2) not in FUNCTIONS
         )
-        if is_over_symbol and (value < 0 or value == 1):  # as in n^-1/d
-            raise ambiguous
+        if is_over_symbol and (is_negative or value == 1):  # as in n^-1/d
+            raise _unclear_exponent()
         return value
 
     def atom(self) -> Formula:
@@ -197,25 +188,24 @@ class _Parser:
         if self.take("|"):
             return self.enclosed("|")
         if self.take("sqrt"):
-            return self.root()
+            return node("power", self.argument("root"), 0.5)
         if self.take("nthroot"):
-            degree = node("power", self.atom(), -1.0)
-            return node("power", self.atom(), degree)
+            degree = _inverse(self.atom())
+            return node("power", self.argument("root"), degree)
         if self.take("frac"):
-            return node("product", self.atom(), node("power", self.atom(), -1.0))
-        if self.take(*_LOGS):
-            return self.logarithm()
+            return node("product", self.atom(), _inverse(self.atom()))
+        if name := self.take(*LOG_BASES):
+            return self.logarithm(name)
         if self.take("exp"):
-            return node("power", math.e, self.atom())
-        if extreme := self.take("min", "max"):
-            return self.extreme("min" if extreme == "min" else "max")
-        if self.peek() == "e" and self.peek(1) == "^":
-            del self.tokens[0]
-            return math.e
+            return node("power", math.e, self.exponent(math.e))
+        if name := self.take("min", "max", "ceil", "floor"):
+            return self.function(cast(Operation, name))
+        if self.peek() in self.constants:
+            return self.constants[self.next()]
         if self.is_number():
-            return float(self.tokens.pop(0))
+            return float(self.next())
         if self.is_symbol():
-            return self.tokens.pop(0)
+            return self.next()
         raise NotationError(f"unexpected {self.peek()!r}" if self.tokens else "it ends early")
 
     def enclosed(self, closing: str) -> Formula:
@@ -225,27 +215,60 @@ class _Parser:
         self.is_in_bars = outside
         return formula
 
-    def root(self) -> Formula:
-        first, radicand = self.peek(), self.atom()
-        if (first != "(" and self.is_symbol()) or (first in _LOGS and self.peek() == "/"):
-            raise NotationError("brackets must show how far the root reaches")
-        return node("power", radicand, 0.5)
-
-    def logarithm(self) -> Formula:
-        power = self.exponent() if self.take("^") else None
-        is_bare = self.peek() != "("
-        logarithm = node("log", self.atom())
-        if is_bare and self.peek() == "^":
+    def argument(self, of: Literal["root", "logarithm"]) -> Formula:
+        first, is_number, argument = self.peek(), self.is_number(), self.atom()
+        if first == "(":
+            return argument
+        # Alone, the root of 1 or the logarithm of a number would be a pointless factor.
+        if is_number and (of == "logarithm" or argument == 1) and self.take("/"):
+            argument, is_number = node("product", argument, _inverse(self.factor())), False
+        if of == "logarithm" and self.peek() == "^":
             raise NotationError("write log(n)^2 or log(n^2), whichever is meant")
-        if is_bare and self.is_symbol():
-            raise NotationError("brackets must show how far the logarithm reaches")
+        is_root_of_log = of == "root" and first in LOG_BASES and self.peek() == "/"
+        if self.is_symbol() or is_root_of_log or (is_number and not self.is_at_end_of_product()):
+            raise NotationError(f"brackets must show how far the {of} reaches")
+        return argument
+
+    def logarithm(self, name: str) -> Formula:
+        base = self.atom() if self.take("_") else LOG_BASES[name]
+        power = None
+        if self.take("^"):
+            power = float(self.next()) if self.is_number() else self.atom()
+        argument = self.argument("logarithm")
+        if name == "log" and base is None and self.depth_in_exponents and not symbols_of(argument):
+            raise NotationError("a logarithm in an exponent needs its base: write ln or log_2")
+        logarithm = _ln(argument)
+        if base is not None:
+            logarithm = node("product", logarithm, _inverse(_ln(base)))
         return logarithm if power is None else node("power", logarithm, power)
 
-    def extreme(self, operation: Literal["min", "max"]) -> Formula:
+    def function(self, operation: Operation) -> Formula:
         if not self.take("("):
             raise NotationError(f"{operation} needs its terms in brackets")
         terms = [self.sum()]
-        while self.take(","):
+        while operation in ("min", "max") and self.take(","):
             terms.append(self.sum())
         self.expect(")")
         return node(operation, *terms)
+
+
+def _inverse(formula: Formula) -> Formula:
+    return node("power", formula, -1.0)
+
+
+def _ln(formula: Formula) -> Formula:
+    """The tree's logarithm drops its sign, which matters for a number, as in exp(n ln 0.9)."""
+    is_below_one = not symbols_of(formula) and value_of(formula, {}) < 1
+    return node("product", -1.0, node("log", formula)) if is_below_one else node("log", formula)
+
+
+def _could_extend(exponent: Formula, term: Formula, is_glued: bool) -> bool:
+    """Say whether a term might be part of the exponent before it, as in n^-1/2+0.01."""
+    is_polynomial = exponent in range(2, 100)
+    if symbols_of(term):
+        return is_glued and not is_polynomial
+    return not is_polynomial or value_of(term, {}) % 1 != 0
+
+
+def _unclear_exponent() -> NotationError:
+    return NotationError("brackets must show how far the exponent reaches")

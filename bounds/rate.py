@@ -1,6 +1,7 @@
 """A rate in one variable, such as `O(1/sqrt(n))`, `Θ~(1/eps^2)`, `O(h^2)` or `O(0.9^k)`."""
 
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -18,12 +19,14 @@ from .formula import (
     terms_of,
 )
 from .growth import Limit, UnknownSymbolError
-from .notation import Kind, Statement, head_text, plain_name, read_statement
+from .notation import Kind, Statement, head_text, read_statement
+from .spelling import GREEK, plain_name
 
 PRECISIONS = {"eps", "gap", "delta"}
 SHRINKING = {*PRECISIONS, "h", "dt", "dx"}  # by custom, these go to 0
 _COUNTERS = ("n", "k", "t", "m", "i", "j", "h")
 _USUAL_AXES = {"n", "N", "t", "T", "k", "K", "m", "M", "x", "h", "dt", "dx", "eps"}
+_COUNTED = r"(evaluation|budget|sample|step|iter(ation)?|round|epoch|episode|size|time|dim|dof)s?"
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ class Rate:
     def parse(cls, text: str) -> "Rate":
         with reading(text):
             statement = read_statement(text)
-            symbol = only_axis(statement.formula)
+            require_axis_name(symbol := only_axis(statement.formula))
             return cls.along(statement, symbol, shrinks_by_custom(symbol))
 
     @classmethod
@@ -145,6 +148,14 @@ def _raised(base: str, exponent: float) -> str:
 def shrinks_by_custom(symbol: str) -> bool:
     """H is usually a horizon, and Delta a gap."""
     return plain_name(symbol) in SHRINKING and symbol != "H"
+
+
+def require_axis_name(symbol: str, label: str = "") -> None:
+    """Refuse to take a constant or an unknown word, such as C or const, for an axis."""
+    name = plain_name(symbol)
+    is_letter = re.fullmatch(r"[abd-z](_\w+)?", name) or name in {*GREEK, *SHRINKING, "lambda"}
+    if not (is_letter or re.fullmatch(_COUNTED, name) or name == plain_name(label)):
+        raise NotationError(f"{symbol} is no axis or function: write the axis as one letter")
 
 
 def only_axis(formula: Formula) -> str:

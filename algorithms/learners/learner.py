@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from typing import Any
 
-from ..base import BuiltIn, Oracle
+from ..base import BuiltIn
 from ..inputs import MAX_BATCH, Floats, as_count
 
 
@@ -48,7 +48,3 @@ class Learner(BuiltIn):
 
     def tell(self, x: Any, label: Any) -> None:
         self.tell_batch([x], [label])
-
-    def run(self, oracle: Oracle, queries: int) -> None:
-        """Ask and tell this many more times."""
-        super().run(oracle, as_count("queries", queries, least=0))

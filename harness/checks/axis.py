@@ -5,8 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...bounds.formula import symbols_of
-from ...bounds.notation import plain_name, read_statement
-from ...bounds.rate import PRECISIONS, Rate, only_axis, reading, shrinks_by_custom
+from ...bounds.notation import read_statement
+from ...bounds.rate import (
+    PRECISIONS,
+    Rate,
+    only_axis,
+    reading,
+    require_axis_name,
+    shrinks_by_custom,
+)
+from ...bounds.spelling import plain_name
 from ..core.runs import Floats, Runs
 from ..core.words import from_to
 
@@ -92,6 +100,8 @@ def read_claim(claim: Claim | None, runs: Runs) -> tuple[Axis, Rate | None]:
     names = [runs.axis] if runs.are_axes_named else None
     with reading(claim, names or ()):
         symbol = claim.letter if isinstance(claim, Rate) else _symbol_of(claim, names)
+        if names is None:
+            require_axis_name(symbol, label)
         if isinstance(claim, str) and not symbols_of(read_statement(claim).formula):
             symbol = "h" if grid.max() <= 1 else symbol  # O(1) suits an axis in either direction
         is_named = runs.are_axes_named or plain_name(runs.labels.get(runs.axis, "")) == plain_name(

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...bounds.notation import plain_name
 from ...bounds.rate import SHRINKING
+from ...bounds.spelling import plain_name
 from ..checks.arrays import require_small_grid
 from ..checks.grids import geometric
 from ..core.runs import Floats
