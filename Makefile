@@ -7,13 +7,16 @@ ASV_TIMING := --show-stderr --attribute rounds=1 --attribute repeat=3
 # pip compiles no module, which is quicker, so each must keep its bytecode when first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify test test-oldest test-newest browser lint docs wheel-check bench nightly seeds bugs compare calibration textbook tables coverage report
+.PHONY: verify test test-quick test-oldest test-newest browser lint docs wheel-check bench nightly seeds bugs compare calibration textbook tables coverage report
 
 verify: .venv/with-core  ## run the quick profile, and write ratecheck-report/
 	$(BIN)/ratecheck verify $(ARGS)
 
 test: .venv/with-test
 	$(BIN)/pytest -q -n auto --dist worksteal $(ARGS)
+
+test-quick: .venv/with-test  ## leave out the slow end-to-end tests
+	$(BIN)/pytest -q -n auto --dist worksteal -m "not slow" $(ARGS)
 
 # Each resolves afresh in an environment of its own, so that it also meets today's releases.
 test-oldest: RESOLUTION := lowest-direct

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from .core.provenance import __version__
     from .core.verdict import Cause, Verdict
     from .readers.fitting import fit_rate
-    from .result import RateResult, Result
+    from .result import Result
     from .runner.measuring import measure_rate
     from .runner.running import run_rate
 
@@ -19,7 +19,6 @@ __all__ = [
     "Algorithm",
     "Cause",
     "Problem",
-    "RateResult",
     "Result",
     "Verdict",
     "__version__",
@@ -42,7 +41,7 @@ _HOMES = {
     ".core.provenance": ["__version__"],
     ".core.verdict": ["Cause", "Verdict"],
     ".readers.fitting": ["fit_rate"],
-    ".result": ["RateResult", "Result"],
+    ".result": ["Result"],
     ".runner.measuring": ["measure_rate"],
     ".runner.running": ["run_rate"],
 }

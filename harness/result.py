@@ -49,10 +49,7 @@ class Result(Finding):
         """
         from .report.folder import save_finding  # matplotlib takes half a second to import
 
-        save_finding(self, Path(folder), width)
-
-
-RateResult = Result
+        save_finding(self, Path(folder).expanduser(), width)
 
 
 def undecided(cause: Cause, reason: str) -> Result:

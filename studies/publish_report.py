@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 
 from ratecheck.harness.report.ownership import replace_files
-from ratecheck.harness.report.recognise import figures_in
 
 # The headline results. The report of `make nightly` has every other figure.
 FIGURES = ("reda+four-rates", "hct+headline", "bandit+cumulative-regret")
@@ -13,6 +12,10 @@ POINTER = (
     "This summary shows only the main figures. `make nightly` writes the full report, with a "
     "figure for each claim, to `site/report/`.\n\n"
 )
+
+
+def figures_in(summary: str) -> list[str]:
+    return re.findall(r"\]\((figures/[^)/]+)\)", summary)
 
 
 def shortened(summary: str) -> str:

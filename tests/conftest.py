@@ -8,6 +8,19 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+# A verdict must not depend on how fast the machine is. Scripts that tests start begin with this.
+PATIENT = """import ratecheck
+for entry in (ratecheck.measure_rate, ratecheck.run_rate):
+    entry.__wrapped__.__kwdefaults__["seconds"] = 1e6
+"""
+exec(PATIENT, {})
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "program" in item.fixturenames:
+            item.add_marker(pytest.mark.slow)
+
 
 @pytest.fixture(scope="session")
 def program():

@@ -11,6 +11,7 @@ from typer.main import get_group
 
 from ratecheck.harness.claims.catalogue import Catalogue, built_in_modules
 from ratecheck.harness.cli import app
+from tests.conftest import PATIENT
 
 ROOT = Path(__file__).parent.parent
 PAGES = [
@@ -32,9 +33,10 @@ def anchors_of(page):
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda p: p.name)
 def test_code_on_the_page_runs(page, tmp_path):
-    (tmp_path / "page.py").write_text(code_of(page), encoding="utf-8")
+    (tmp_path / "page.py").write_text(PATIENT + code_of(page), encoding="utf-8")
     runner = ["-m", "pytest"] if "def test_" in code_of(page) else []
     done = subprocess.run(
         [sys.executable, *runner, "page.py"], cwd=tmp_path, capture_output=True, text=True
@@ -102,6 +104,7 @@ def test_every_erratum_is_on_its_page():
     ] == []
 
 
+@pytest.mark.slow
 def test_the_parallel_example_resumes_after_a_kill(tmp_path):
     command = [sys.executable, ROOT / "examples/tune_in_parallel.py"]
     with subprocess.Popen(command, cwd=tmp_path) as first:

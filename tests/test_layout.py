@@ -17,7 +17,7 @@ LAYERS = {
     "algorithms": set(),
     "bounds": set(),
     "harness.core": set(),
-    "harness.report": {"harness.core"},
+    "harness.report": {"bounds", "harness.core"},
     "harness.result": {"harness.core", "harness.report"},
     "harness.checks": SHARED,
     "harness.readers": SHARED | {"harness.checks"},

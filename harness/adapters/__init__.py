@@ -11,4 +11,4 @@ PEERS = {
     "cma": cma_factory,
 }
 
-__all__ = ["PEERS", "bbob"]
+__all__ = ["bbob"]

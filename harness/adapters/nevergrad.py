@@ -54,6 +54,8 @@ class _AnytimeNevergrad(_Nevergrad):
 def _build(name: str, bounds: Any, seed: int, budget: int | None) -> Any:
     nevergrad, (low, high) = require_extra("nevergrad", "peers"), np.transpose(bounds)
     library = nevergrad.optimizers
+    # Its metamodel calls float() on an array of one element, which NumPy refuses from 2.4 on.
+    nevergrad.optimization.metamodel.float = lambda value: np.asarray(value, float).item()
     # A run on one axis switches these shared settings to fcmaes, for every later run too.
     for settings in (*library.registry.values(), *vars(library).values()):
         if isinstance(settings, library.ParametrizedCMA):

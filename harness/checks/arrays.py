@@ -15,7 +15,7 @@ MAX_SETTINGS = 2000  # combinations of all axes but the longest
 
 def as_floats(name: str, values: ArrayLike) -> np.ma.MaskedArray:
     try:
-        array = np.ma.asarray(values, dtype=np.float64)
+        array = np.ma.array(values, dtype=np.float64, copy=True)  # the caller may reuse its own
     except (TypeError, ValueError):
         raise ValueError(
             f"{name} must be a rectangular array of numbers; "

@@ -31,7 +31,7 @@ def compared(members: Sequence[Result], options: RateOptions) -> Result:
         return whole
     curves, place = _along_one_axis(measured)
     if not curves:
-        return whole.amended(notes=["The groups share no place on their further axes."])
+        return replace(whole, notes=["The groups share no place on their further axes."])
     axis = axis_of(curves[0].axis, curves[0].n) if place else read_claim(whole.claim, curves[0])[0]
     curves = [_as_judged(each, axis, options) for each in curves]
     named = dict(zip((member.name for member in members), curves, strict=True))
@@ -39,14 +39,14 @@ def compared(members: Sequence[Result], options: RateOptions) -> Result:
     draw = partial(_overlay, named, members, axis, options, place, is_log)
     x = _shared_checkpoints(curves)
     if not len(x):
-        return whole.amended(draw=draw, notes=["The groups share no range, so none is ahead."])
+        return replace(whole, draw=draw, notes=["The groups share no range, so none is ahead."])
     standings = _standings({name: _on(runs, x) for name, runs in named.items()}, axis, options)
     members = [replace(m, standing=s) for m, s in zip(members, standings, strict=True)]
     notes = [f"The groups are compared at {place}."] if place else []
     if not all(_has_all(runs.n, x) for runs in curves):
         notes.append("Their checkpoints differ, so runs were interpolated to compare them.")
     reason = "\n".join([sentences(*(standing.words for standing in standings)), whole.reason])
-    return whole.amended(members=members, reason=reason, notes=notes, draw=draw)
+    return replace(whole, members=members, reason=reason, notes=notes, draw=draw)
 
 
 def _along_one_axis(groups: list[Runs]) -> tuple[list[Runs], str]:

@@ -74,10 +74,7 @@ def check_rate(
         runs = as_named_runs(n, values, is_one_enough=exact)
     else:
         runs = as_runs(n, values, is_one_enough=exact)
-    result = judge_rate(runs, claim, options)
-    unknown = {"slope": math.nan, "interval": (math.nan,) * 2, "window": (math.nan,) * 2}
-    # NaN in place of None lets callers do arithmetic even where nothing was fitted.
-    return replace(result, **{k: v for k, v in unknown.items() if getattr(result, k) is None})
+    return judge_rate(runs, claim, options)
 
 
 def assert_rate(

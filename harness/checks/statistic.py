@@ -52,4 +52,4 @@ def confidence_rank(level: float, runs: int, side: int, alpha: float) -> int:
 def order_statistic(values: Floats, rank: int) -> Floats:
     if not 1 <= rank <= len(values):
         return np.full(values.shape[1], -np.inf if rank < 1 else np.inf)
-    return np.partition(values, rank - 1, axis=0)[rank - 1]
+    return np.partition(values, rank - 1, axis=0)[rank - 1].copy()  # a view holds them all

@@ -78,7 +78,7 @@ def _compared(claim: ClaimRecord, old: ClaimRecord, axis: str, alpha: float) -> 
         yield Change(id=claim.id, aspect=aspect, direction="different", size=0, words=axis + words)
     elif claim.curve and old.curve:
         share = alpha / max(1, len(claim.parts))
-        for change in _changes(claim.id, claim.curve, old.curve, share, has_short_axes=bool(axis)):
+        for change in _changes(claim.id, claim.curve, old.curve, share):
             yield change.model_copy(update={"words": axis + change.words})
 
 
@@ -113,18 +113,17 @@ def _just_vanished(claim: ClaimRecord, new: StoredCurve, old: StoredCurve) -> bo
     )
 
 
-def _changes(
-    identifier: str, new: StoredCurve, old: StoredCurve, alpha: float, has_short_axes: bool
-) -> Iterator[Change]:
+def _changes(identifier: str, new: StoredCurve, old: StoredCurve, alpha: float) -> Iterator[Change]:
     points = min(len(new.n), len(old.n))
     level, contrasts = np.ones(points), []
     if points >= MIN_CHECKPOINTS:
         windows = Windows(np.array(new.n[:points]))
         level[: windows.tail_start] = 0
         contrasts.append(("slope", windows.tail, TOLERANCE))
-    elif has_short_axes and points > 1:
+    elif points > 1:
         contrasts.append(("slope", Windows(np.array(new.n[:points])).tail, 2 * TOLERANCE))
-    window = f"From {number(new.n[int(level.argmax())])} to {number(new.n[points - 1])}"
+    window = f"Over the last {counted(int(level.sum()), 'checkpoint')}"
+    subject = "curve" if new.statistic == "exact" else new.statistic
     for aspect, weights, margin in [*contrasts, ("level", level / level.sum(), LEVEL_MARGIN)]:
         size, error, degrees = _difference(weights, new, old)
         # Two aspects, in two directions. Written so that a NaN fails.
@@ -136,7 +135,7 @@ def _changes(
                 aspect=aspect,
                 direction="worse" if size > 0 else "better",
                 size=size,
-                words=f"{window}, the {aspect} of the {new.statistic} changed by {amount}.",
+                words=f"{window}, the {aspect} of the {subject} changed by {amount}.",
             )
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..checks.confidence import NIGHTLY_ERROR_BUDGET
 from ..core.figure import Panel, Table
+from ..core.paths import without_folders
 from ..core.provenance import environment
 from ..core.stored import (
     ClaimRecord,
@@ -62,7 +63,7 @@ def verify(
         "seconds": round(time.monotonic() - started, 1),
         "evaluations": evidence.evaluations + fresh.evaluations,
         "jobs": workers.jobs,
-        "claims_file": catalogue.file,
+        "claims_file": catalogue.file and without_folders(catalogue.file),
     }
     shown = {family_of(item.id) for item in items}
     return Results(
@@ -110,12 +111,13 @@ def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:
         titles = ("As reported", "As found")
     main, control = (_find(check, evidence, alpha) for check in (claim.check, claim.control.check))
     makers = (measure.experiment.run for measure in claim.check.measures)
+    ran = (str(run) for run in makers if isinstance(run, Trial | Sweep))
     record = ClaimRecord(
         id=claim.id,
         kind=claim.check.kind,
         statement=claim.statement,
         source=claim.source,
-        ran=list(dict.fromkeys(str(run) for run in makers if isinstance(run, Trial | Sweep))),
+        ran=list(dict.fromkeys(map(without_folders, ran))),
         failed_runs=sum(
             len(evidence.outcomes[experiment].failures)
             for experiment in {measure.experiment for measure in claim.check.measures}

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..core.paths import without_folders
 from .options import Fresh, Jobs, Json, ResultsFile
 from .terminal import print_json, print_table, print_text
 
@@ -95,7 +96,7 @@ def verify(
     former = [old for claim in catalogue.claims for old in claim.replaces]
     earlier = load_baseline(baseline, profile, [*ids, *former]) if baseline else None
     check_report_folder(out, [*ids, *(exhibit.id for exhibit in catalogue.exhibits)])
-    store = Store(fresh=fresh)
+    store = Store(fresh=fresh, claims_file=claims_file)
     draws_seed = seed is None and profile == Profile.NIGHTLY
     seed = store.open_seed() if draws_seed else seed or 0
     with progress_display() as progress, Workers(jobs, progress) as workers:
@@ -103,7 +104,9 @@ def verify(
         with Cluster(scheduler, progress) if scheduler else nullcontext(workers) as engine:
             results = verify_catalogue(catalogue, profile, seed, engine, store)
         if baseline and earlier:
-            comparison = compare(results, earlier).model_copy(update={"file": baseline.as_posix()})
+            comparison = compare(results, earlier).model_copy(
+                update={"file": without_folders(baseline.as_posix())}
+            )
             results = results.model_copy(update={"comparison": comparison})
         write_report(results, out, partial(workers.map, "Drawing"))
     if draws_seed:

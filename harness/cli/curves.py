@@ -4,6 +4,7 @@ import shlex
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -189,7 +190,7 @@ def _checked_folder(
 def _finish(result: "Result", out: Path | None, width: float | None, as_json: bool) -> None:
     out = out if out and result.panels else None  # time may end before any run does
     if out:
-        result.amended(command=shlex.join(["ratecheck", *sys.argv[1:]])).save(out, width)
+        replace(result, command=shlex.join(["ratecheck", *sys.argv[1:]])).save(out, width)
     if as_json:
         print_json(result.as_json())
     else:

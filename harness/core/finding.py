@@ -63,20 +63,10 @@ class Finding:
             members=members,
         )
 
-    def amended(self, **changes: Any) -> Self:
-        """As `dataclasses.replace`, which would ask a comparison for the slope that it lacks."""
-        return type(self)(**vars(self) | changes)
-
     @property
     def groups(self) -> Mapping[str, Self]:
         """Each algorithm's or group's own result, by its name."""
         return {member.name: member for member in self.members or [self]}
-
-    def __getattribute__(self, name: str) -> Any:
-        if name in _FITTED and self.members:
-            names = list(self.groups)
-            raise ValueError(f"there are several groups: use .groups[name], with {names}")
-        return super().__getattribute__(name)
 
     @property
     def data(self) -> "pd.DataFrame":
@@ -105,7 +95,7 @@ class Finding:
             "verdict": self.verdict,
             "cause": self.cause,
             "reason": self.reason,
-            **{name: _known(vars(self)[name]) for name in _FITTED},
+            **{name: _known(getattr(self, name)) for name in _FITTED},
             "runs": self.runs,
             "algorithm": self.algorithm,
             "problem": self.problem,

@@ -1,6 +1,7 @@
 """Remembering the call that made a result, so that its page can say how to repeat it."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial, wraps
 from os import PathLike
 from typing import Any, ParamSpec, TypeVar
@@ -17,7 +18,7 @@ def remembering_call(entry: Callable[Arguments, Found]) -> Callable[Arguments, F
     @wraps(entry)
     def remembering(*args: Arguments.args, **options: Arguments.kwargs) -> Found:
         call = f"{entry.__name__}({_listed(args, options)})"
-        return entry(*args, **options).amended(command=call)
+        return replace(entry(*args, **options), command=call)
 
     return remembering
 

@@ -5,7 +5,7 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import (
@@ -16,7 +16,6 @@ from pydantic import (
     StringConstraints,
     ValidationError,
     computed_field,
-    model_serializer,
     model_validator,
 )
 
@@ -29,7 +28,6 @@ FORMAT = 1
 MAX_BYTES = 200_000_000
 FARTHEST = 100  # the factor between a bound and its measurement beyond which a pass is weak
 MANIFEST = ".ratecheck-files"  # in a folder, the checksums of the files that ratecheck wrote
-FIT_HEADER = "group,runs,slope,low,high,verdict"  # of fit.csv, which is known by it
 # Ids become file names, anchors and shell words.
 ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]*(/[A-Za-z0-9][A-Za-z0-9_.-]*)+$"
 
@@ -40,13 +38,6 @@ Status = Literal["as expected", "inconclusive", "unexpected", "error"]
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, ser_json_inf_nan="null")
-    # Keys that the first release lacked. Left out when empty, so that its files are written whole.
-    added: ClassVar[tuple[str, ...]] = ()
-
-    @model_serializer(mode="wrap")
-    def _without_empty_additions(self, serialise: Any) -> dict[str, Any]:
-        content = serialise(self)
-        return {key: value for key, value in content.items() if value or key not in self.added}
 
 
 class StoredCurve(Record):
@@ -106,18 +97,6 @@ class NotReproduced:
 
 class ClaimRecord(Record):
     """A claim and its result, as they are stored."""
-
-    added = (
-        "cause",
-        "ran",
-        "failed_runs",
-        "parts",
-        "sharpness",
-        "useless",
-        "weak",
-        "finding",
-        "replaces",
-    )
 
     id: Id
     kind: str
@@ -200,7 +179,7 @@ class Provenance(Record):
     platform: str
     code: str
     versions: dict[str, str]
-    claims_file: str | None = None  # as it was typed; the first release kept its name alone
+    claims_file: str | None = None
 
     @property
     def night(self) -> str:
@@ -217,13 +196,11 @@ class Change(Record):
 
 
 class Comparison(Record):
-    added = ("file",)
-
     created: str  # the baseline's
     compared: int
     new: list[Id]
     changes: list[Change]
-    file: str | None = None  # the baseline, as it was typed
+    file: str | None = None  # the baseline
 
 
 class Results(Record):
@@ -290,3 +267,11 @@ def load_results(path: Path) -> Results:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise ValueError(f"{path} is damaged at {place}: {first['msg']}") from None
+
+
+def holds_results(path: Path) -> bool:
+    try:
+        load_results(path)
+    except (OSError, ValueError):
+        return False
+    return True

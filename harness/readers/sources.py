@@ -1,7 +1,8 @@
 """Recognising what a path holds."""
 
+import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import cache, partial
 from os import PathLike
@@ -11,7 +12,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..core.stored import FIT_HEADER, MANIFEST
+from ..core.stored import MANIFEST
 from .archives import Unpacker, is_archive, is_compressed, is_hidden
 from .events import is_event_file, open_events
 from .formats import SUFFIXES, open_sheet
@@ -36,7 +37,7 @@ def read_sources(sources: Any, choices: Choices) -> list[Records]:
     paths: Sequence[Any] = [sources] if isinstance(sources, str | PathLike) else list(sources)
     if not paths or not all(isinstance(path, str | PathLike) for path in paths):
         raise ValueError("give a DataFrame, a path or a list of paths; arrays go to check_rate")
-    parts = _read_paths([Path(path) for path in paths], choices)
+    parts = _read_paths([Path(path).expanduser() for path in paths], choices)
     return held_at_target(told_apart(nameless_apart(parts)))
 
 
@@ -83,19 +84,14 @@ def _is_table(path: Path) -> bool:
 
 
 def _our_output(folder: Path) -> set[Path]:
-    """What ratecheck saved below this folder. Its first release kept no list of that."""
-    ours = {
-        manifest.parent / line.partition("  ")[2]
-        for manifest in folder.rglob(MANIFEST)
-        for line in manifest.read_text(encoding="utf-8", errors="replace").splitlines()
-    }
-    for table in filter(Path.is_file, folder.rglob("fit.csv")):
-        with table.open("rb") as file:
-            ours = (
-                ours | {table}
-                if file.readline(100).startswith(FIT_HEADER.encode())
-                else ours - {table}
-            )
+    """Find the tables that ratecheck saved below this folder, and nobody has changed since."""
+    ours = set()
+    for manifest in folder.rglob(MANIFEST):
+        for line in manifest.read_text(encoding="utf-8", errors="replace").splitlines():
+            checksum, _, name = line.partition("  ")
+            with suppress(OSError):
+                if hashlib.sha256((manifest.parent / name).read_bytes()).hexdigest() == checksum:
+                    ours.add(manifest.parent / name)
     return ours
 
 

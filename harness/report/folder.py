@@ -2,15 +2,17 @@
 
 import json
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from ..core.finding import Finding
+from ..core.paths import without_folders
+from ..core.stored import holds_results
 from .figures import render
 from .fonts import warn_of_missing_glyphs
 from .method import method_of
 from .ownership import replace_files, require_ours
 from .pages import fill, svg_url
-from .recognise import holds_results
 from .result_tables import runs_csv, slopes_csv, tables_of
 from .tables import latex_table, latex_text, markdown_table
 from .text import printable
@@ -45,6 +47,7 @@ def check_fit_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
 
 def save_finding(finding: Finding, folder: Path, width: float | None = None) -> None:
     check_fit_folder(folder)
+    finding = _for_publishing(finding)
     panels = finding.panels
     if not panels:
         raise ValueError("this result has no runs to draw")
@@ -67,7 +70,7 @@ def save_finding(finding: Finding, folder: Path, width: float | None = None) -> 
     files |= {name: text.encode() for name, text in texts.items()}
     listed = {name: words for name, words in FILES.items() if name in files}
     if is_thinned:
-        listed["fit-runs.csv"] += ", at some of their many checkpoints"
+        listed["fit-runs.csv"] += ", with only some of their many values"
     files["index.html"] = fill(
         "fit.html",
         result=finding,
@@ -77,6 +80,16 @@ def save_finding(finding: Finding, folder: Path, width: float | None = None) -> 
         files=listed,
     )
     replace_files(folder, files, outdated=list(FILES))
+
+
+def _for_publishing(finding: Finding) -> Finding:
+    texts = ("reason", "command", "name", "algorithm", "problem")
+    return replace(
+        finding,
+        notes=[*map(without_folders, finding.notes)],
+        members=[*map(_for_publishing, finding.members)],
+        **{name: without_folders(text) for name in texts if (text := getattr(finding, name))},
+    )
 
 
 def notebook_html(finding: Finding) -> str:

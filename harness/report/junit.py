@@ -22,7 +22,9 @@ class _Case(NamedTuple):
 
 def junit(results: Results) -> bytes:
     cases = list(_cases(results))
-    suites = Element("testsuites", {"name": "ratecheck"} | _counts(cases))
+    totals = _counts(cases) | {"time": f"{results.provenance.seconds:.1f}"}
+    del totals["skipped"]  # Jenkins's schema allows it only in a suite
+    suites = Element("testsuites", {"name": "ratecheck"} | totals)
     for family in dict.fromkeys(family_of(case.id) for case in cases):
         members = [case for case in cases if family_of(case.id) == family]
         suite = SubElement(suites, "testsuite", {"name": family} | _counts(members))

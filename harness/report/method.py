@@ -1,7 +1,6 @@
 """How a result was obtained, in sentences that can be pasted into a paper."""
 
-import math
-
+from ...bounds.notation import read_statement
 from ..core.finding import Finding
 from ..core.provenance import __version__
 from ..core.runs import VALUE
@@ -42,12 +41,21 @@ def _found(group: Finding, first: Finding) -> str:
         seed = "" if group.seed is None else f" (seed {group.seed})"
         over = sentences(f"Over {group.runs:,} independent runs", subject)
         opening = f"{over}{seed}, the {group.curve.statistic} {runs.label(VALUE)}"
-    verdict = _ENDINGS[group.verdict].format(group.claim) if group.verdict and group.claim else ""
+    verdict = (
+        _ENDINGS[group.verdict].format(_plain(group.claim)) if group.verdict and group.claim else ""
+    )
     return sentences(f"{opening} has {slopes}.", verdict)
 
 
+def _plain(claim: str) -> str:
+    """Spell a claim that was typed in LaTeX as a reader of plain text expects it."""
+    if "\\" not in claim and "{" not in claim:
+        return claim
+    return str(read_statement(claim))
+
+
 def _has_slope(fit: Finding) -> bool:
-    return fit.slope is not None and fit.window is not None and not math.isnan(fit.slope)
+    return fit.slope is not None and fit.window is not None
 
 
 def _is_exact(group: Finding) -> bool:

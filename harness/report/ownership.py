@@ -9,8 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from ..core.interrupts import ignoring_ctrl_c
-from ..core.stored import MANIFEST
-from .recognise import holds_results, unlisted_files
+from ..core.stored import MANIFEST, holds_results
 
 # These are kept under version control, and their content shows whose they are.
 _SELF_EVIDENT = re.compile(r"(baseline|night)-[\w-]+\.json")
@@ -81,16 +80,14 @@ def _refuse_others(folder: Path, names: Iterable[str], ours: Collection[str]) ->
 def _our_files(folder: Path, names: Iterable[str]) -> dict[str, str]:
     """Those of these files that exist and are ours, with their checksums."""
     entries = _entries(folder)
-    listed = {name for _, name in entries}
     paths = {name: folder / name for name in names}
     paths = {name: path for name, path in paths.items() if path.is_file() and not path.is_symlink()}
-    recognised = unlisted_files(folder) - listed if paths.keys() - listed else set()
     ours = {}
     for name, path in paths.items():
         with suppress(FileNotFoundError), path.open("rb") as file:
             checksum = hashlib.file_digest(file, "sha256").hexdigest()
             is_evident = _SELF_EVIDENT.fullmatch(name) and holds_results(path)
-            if (checksum, name) in entries or name in recognised or is_evident:
+            if (checksum, name) in entries or is_evident:
                 ours[name] = checksum
     return ours
 

@@ -1,5 +1,6 @@
 """One result as a table to read, as a table to compute with, and as its raw runs."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ from ..core.figure import Table
 from ..core.finding import Finding
 from ..core.runs import Runs
 from ..core.standing import Span, Standing
-from ..core.stored import FIT_HEADER
 from ..core.words import number, span
 from .spreadsheet import as_cell, csv_text
 
+FIT_HEADER = "group,runs,slope,low,high,verdict"
 STANDING_HEADER = (
     "at,final,final_low,final_high,difference,difference_low,difference_high,ahead,since"
 )
@@ -107,7 +108,7 @@ def _standing_cells(each: Standing) -> list[Any]:
 
 
 def runs_csv(finding: Finding) -> tuple[str, bool]:
-    """A row for each value, and whether checkpoints had to be left out."""
+    """A row for each value, and whether some had to be left out."""
     groups = {name: group.measured for name, group in finding.groups.items() if group.measured}
     total = sum(runs.values.size for runs in groups.values())
     thinned = {name: _thinned(runs, MOST_VALUES / total) for name, runs in groups.items()}
@@ -128,7 +129,10 @@ def runs_csv(finding: Finding) -> tuple[str, bool]:
 
 
 def _thinned(runs: Runs, share: float) -> Runs:
-    count = max(FEWEST_CHECKPOINTS, int(share * len(runs.n)))
-    if count >= len(runs.n):
-        return runs
-    return runs.at(np.unique(np.geomspace(1, len(runs.n), count).round().astype(np.intp) - 1))
+    """Keep this share of the values, by leaving out checkpoints and then, if need be, runs."""
+    room, count = share * runs.values.size, max(FEWEST_CHECKPOINTS, int(share * len(runs.n)))
+    if count < len(runs.n):
+        kept = np.unique(np.geomspace(1, len(runs.n), count).round().astype(np.intp) - 1)
+        runs = runs.at(kept)
+    first = slice(max(1, int(room / runs.values[0].size)))
+    return replace(runs, values=runs.values[first], names=runs.names[first])

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..core.stored import Results, load_results
+from ..core.stored import Results, holds_results, load_results
 from .concerns import Concern, concerns
 from .ownership import replace_files, require_ours
 from .pages import fill, report_page
-from .recognise import holds_results
 from .trends import NIGHTS_SHOWN, fading, trails, trend
 from .write import files_in
 

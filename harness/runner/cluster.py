@@ -37,6 +37,8 @@ def _run(wanted: dict[str, str], task: Task[Output]) -> Output | Failure:
 
 
 class Cluster(Workers):
+    are_local = False  # other processors may round otherwise
+
     def __init__(self, address: str, progress: Progress | None = None) -> None:
         self._dask = require_extra("distributed", "cluster")
         try:

@@ -19,6 +19,8 @@ from ..core.verdict import Cause, Verdict
 from ..core.words import counted, number, sentences
 from ..result import Result, undecided
 from .design import Design
+from .evidence import ExperimentError
+from .workers import FatalError
 
 FIRST_RUNS, MAX_RUNS = 32, 2**17
 ENOUGH_TO_GIVE_UP = 2048  # runs, where a longer range would help more but cannot be had
@@ -83,15 +85,18 @@ def until_decided(
             "No run finished in time. Allow more time, or start with a shorter range.",
         )
     )
+    working = design
     while True:
         looks.count += 1
         try:
             runs, notes, pace = sample(step.design, step.runs, deadline)
-        except ValueError as error:
-            if step.design is design:
+        except (FatalError, ExperimentError) as error:
+            # Only a range that was never asked for, and has never worked, may be out of reach.
+            is_asked_for = isinstance(error, FatalError) and design.covers(error.place)
+            if is_asked_for or step.design is working:
                 raise
             return looks.ended(f"A longer range could not be run: {error}")
-        made = len(runs.values) if runs else 0
+        made, working = len(runs.values) if runs else 0, step.design
         # A part of a look is worth judging if it may know more than the look before.
         if runs and made > min(looks.latest.runs, step.runs // 2):
             result = judge_rate(runs, claim, _shared(options, looks.count))

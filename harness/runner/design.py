@@ -71,6 +71,9 @@ class Design:
     def further(self) -> dict[str, Floats]:
         return dict(list(self.grids.items())[1:])
 
+    def covers(self, place: Mapping[str, float]) -> bool:
+        return all(grid[0] <= place[name] <= grid[-1] for name, grid in self.grids.items())
+
     def lengthened(self, name: str) -> "Design | None":
         axis = self.axes[name]
         longer = axis.lengthened() if isinstance(axis, Range) else None

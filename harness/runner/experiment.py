@@ -14,6 +14,7 @@ from ...bounds.spelling import plain_name
 from ..checks.arrays import require_small_grid
 from ..checks.grids import geometric
 from ..core.runs import Floats
+from .settings import seed_libraries
 from .time_limit import time_limit
 from .workers import Failure, FatalError
 
@@ -169,7 +170,7 @@ class Plan:
             if not (isinstance(output, Mapping) and output):
                 raise ValueError('a run must return a dict of measures, such as {"regret": values}')
             # Copies, since the next run may fill the same array.
-            outputs.append({k: np.array(v, np.float64, ndmin=1) for k, v in output.items()})
+            outputs.append({k: _as_values(v) for k, v in output.items()})
         shape = [len(grid) for grid in self.over.values()]
         return {
             name: np.stack([each[name] for each in outputs], -1).reshape(*first.shape, *shape)
@@ -183,4 +184,12 @@ class Plan:
         words = sequence.generate_state(16)[8:]  # the first eight start the run's own generator
         np.random.seed(words[:4])  # noqa: NPY002
         random.seed(words[4:].tobytes())
+        seed_libraries(int(words[0]))
         return np.random.default_rng(sequence)
+
+
+def _as_values(returned: ArrayLike) -> Floats:
+    """Copy a measure, with each masked value as a censored one."""
+    if isinstance(returned, np.ma.MaskedArray):
+        returned = np.ma.filled(returned.astype(np.float64), np.inf)
+    return np.array(returned, np.float64, ndmin=1)

@@ -2,6 +2,8 @@
 
 import dis
 import hashlib
+import io
+import pickle
 import random
 import sys
 from collections import defaultdict
@@ -18,7 +20,9 @@ from joblib.hashing import NumpyHasher
 
 from .user_code import is_ours, is_users_file
 
+LONG = 1000  # items, from which a list is quicker to hash whole than to walk
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
+_REACH_ANY_NAME = ("globals", "eval", "exec")
 AnyGenerator = np.random.Generator | np.random.RandomState | random.Random
 # The plan seeds these two. SciPy's distributions and `from random import gauss` refer to them.
 GLOBAL_GENERATORS = tuple(getattr(draw, "__self__") for draw in (np.random.rand, random.gauss))  # noqa: B009
@@ -32,6 +36,7 @@ class Fingerprint:
         self.imported_later: set[str] = set()  # those that a function imports when it is called
         self.patches: list[str] = []  # the user's functions that were put into our own classes
         self.generators: list[AnyGenerator] = []  # those that would outlive a run
+        self.of_script: dict[str, Any] = {}  # the functions and classes of __main__, by name
         digest, pending, seen = hashlib.sha256(), [thing], {}
         while pending:
             item = pending.pop()
@@ -51,6 +56,10 @@ class Fingerprint:
             if item not in GLOBAL_GENERATORS:
                 self.generators.append(item)
             return self._own_state(item)
+        if isinstance(item, FunctionType | type) and item.__module__ == "__main__":
+            self.of_script[item.__qualname__] = item
+        if isinstance(item, list | dict) and len(item) > LONG and (digest := _plain_digest(item)):
+            return [digest]
         if isinstance(item, list | tuple):
             return [len(item), *item, *self._own_state(item)]
         if isinstance(item, dict):
@@ -102,6 +111,8 @@ class Fingerprint:
             for index, step in enumerate(steps):
                 if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
                     yield namespace.get(step.argval)
+                    if step.argval in _REACH_ANY_NAME and function.__module__ != "__main__":
+                        yield sys.modules.get(function.__module__)
                 elif step.opname == "IMPORT_NAME":
                     dots = "." * steps[index - 2].argval  # after them come the names to import
                     yield from self._imports(dots + step.argval, namespace.get("__package__"))
@@ -150,6 +161,24 @@ class Fingerprint:
             hasher = _Hasher(self._is_own)
             return [hasher.hash(item), *hasher.set_aside]
         return []
+
+
+class _PlainPickler(pickle.Pickler):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, protocol=3)  # later ones take sets too, in any order
+        self.fast = True  # or equal lists would differ by which of their items are one object
+
+    def reducer_override(self, obj: Any) -> Any:
+        raise pickle.PicklingError
+
+
+def _plain_digest(container: Any) -> bytes | None:
+    """Give a digest of numbers and texts in plain containers, or None if there is anything else."""
+    content = io.BytesIO()
+    with suppress(pickle.PicklingError, ValueError, RecursionError):
+        _PlainPickler(content).dump(container)
+        return hashlib.sha256(content.getbuffer()).digest()
+    return None
 
 
 class _Hasher(NumpyHasher):

@@ -21,6 +21,8 @@ class Gatherer:
     def __init__(self, workers: Workers, store: Store, *, is_users: bool) -> None:
         self._workers, self._store, self._is_users = workers, store, is_users
         self._jobs: dict[str, Job] = {}
+        self._parcels: dict[int, Parcel] = {}  # by the id of the function, which each keeps alive
+        self._compared: set[Job] = set()
 
     def gather(
         self, stage: str, plans: Mapping[Experiment, Plan], deadline: float = math.inf
@@ -33,6 +35,10 @@ class Gatherer:
         for job, runs in wanted.items():
             job.ask_for(runs)
         self._complete(stage, list(wanted), deadline)
+        for job in wanted if self._workers.are_local else ():
+            if job not in self._compared:
+                self._compared.add(job)
+                job.require_same_as_caller(deadline)
         plans = {e: replace(p, runs=min(p.runs, jobs[e].unbroken)) for e, p in plans.items()}
         return Evidence(
             plans,
@@ -42,8 +48,10 @@ class Gatherer:
         )
 
     def _job(self, plan: Plan) -> Job:
-        parcel = Parcel.of(plan.run)
-        key = self._store.key(plan, parcel.digest)
+        if id(plan.run) not in self._parcels:
+            self._parcels[id(plan.run)] = Parcel(plan.run)
+        parcel = self._parcels[id(plan.run)]
+        key = self._store.key(plan, parcel.whole.digest)
         if key not in self._jobs:
             self._jobs[key] = Job(plan, parcel, key, self._store, self._is_users)
         return self._jobs[key]

@@ -7,10 +7,12 @@ function is sent again with all of the user's code by value. If that cannot be d
 
 import importlib
 import io
+import pickle
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from contextlib import ExitStack, nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from functools import cached_property, lru_cache
 from types import ModuleType
 from typing import Any
@@ -19,85 +21,124 @@ import cloudpickle
 import numpy as np
 
 from .fingerprint import GLOBAL_GENERATORS, AnyGenerator, Fingerprint
+from .settings import apply_settings, current_settings
 from .user_code import is_ours
 
+SMALL = 20_000  # bytes of content that cost less than a worker's asking for them
 _CACHED_FUNCTION = type(lru_cache(abs))
 
 
-class DiffersError(Exception):
-    """The worker's import is not what the caller holds."""
+class Refusal(Enum):
+    """Why a worker did not run a shipment."""
+
+    LACKS_CONTENT = auto()
+    DIFFERS = auto()  # its own import is not what the caller holds
 
 
 @dataclass(frozen=True)
-class Parcel:
-    content: bytes
+class Shipment:
+    """What a task carries. A worker keeps what it has opened, so the content is sent only once."""
+
     digest: str
     entries: tuple[str, ...]  # modules that count as the user's even where they are installed
     modules: tuple[str, ...]  # all of the user's that it reaches
-    imported_later: tuple[str, ...]
     is_by_value: bool = False
+    content: bytes | None = field(default=None, compare=False)
 
-    @classmethod
-    def of(cls, function: Any) -> "Parcel":
+    def open(self) -> Callable[..., Any] | Refusal:
+        if self not in _opened:
+            if self.content is None:
+                return Refusal.LACKS_CONTENT
+            _opened[replace(self, content=None)] = self._unpacked(self.content)
+        return _opened[self]
+
+    def _unpacked(self, content: bytes) -> Callable[..., Any] | Refusal:
+        # On a cluster, the user's files may not be there at all.
+        with nullcontext() if self.is_by_value else suppress(Exception):
+            stream = io.BytesIO(content)
+            apply_settings(settings := pickle.load(stream))
+            function, modules = pickle.load(stream)
+            sys.modules.update(modules)
+            for name in () if self.is_by_value else self.modules:
+                importlib.import_module(name)  # a package holds the modules imported so far
+            found = Fingerprint((function, settings), self.entries)
+            if self.is_by_value or found.digest == self.digest:
+                apply_settings(settings)  # again, since an import may have made its own
+                if settings["multiprocessing"] == "fork":  # such a pool finds them by name
+                    vars(sys.modules["__main__"]).update(found.of_script)
+                return _seeding(function, found.generators)
+        return Refusal.DIFFERS
+
+
+_opened: dict[Shipment, Callable[..., Any] | Refusal] = {}
+
+
+class Parcel:
+    """A function as the caller holds it, which is hashed and pickled once."""
+
+    def __init__(self, function: Any) -> None:
+        self._function, self._settings = function, current_settings()
         entries = _entry_modules(function)
-        held = Fingerprint(function, entries)
-        if held.patches:
+        self._held = Fingerprint((function, self._settings), entries)
+        if self._held.patches:
             raise ValueError(
-                f"{held.patches[0]} was replaced in this process, which the workers would not "
-                "see: put the change in a subclass"
+                f"{self._held.patches[0]} was replaced in this process, which the workers would "
+                "not see: put the change in a subclass"
             )
-        modules, later = tuple(sorted(held.modules)), tuple(sorted(held.imported_later))
         try:
-            return cls(_pickled((function, {})), held.digest, entries, modules, later)
+            content = _pickled(self._settings, (function, {}))
         except Exception as error:
             raise ValueError(
                 f"the code cannot be sent to the worker processes ({error}): create such "
                 "objects inside the function, or keep them in a module that it imports"
             ) from None
+        modules = tuple(sorted(self._held.modules))
+        self.whole = Shipment(self._held.digest, entries, modules, content=content)
+        self._owed = 1  # how many of the next shipments carry the content
 
-    def by_value(self, function: Any) -> "Parcel":
-        names = set(self.modules) - cloudpickle.list_registry_pickle_by_value()
+    @property
+    def has_users_code(self) -> bool:
+        return bool(self.whole.entries)
+
+    def as_held(self) -> Callable[..., Any]:
+        """Give the run for a copy of this process, which needs no shipment."""
+        return _seeding(self._function, self._held.generators)
+
+    def shipment(self) -> Shipment:
+        if len(self.whole.content or b"") > SMALL and not self._owed:
+            return replace(self.whole, content=None)
+        self._owed = max(0, self._owed - 1)
+        return self.whole
+
+    def answer(self, refusal: Refusal) -> None:
+        self._owed += 1
+        if refusal is Refusal.DIFFERS and not self.whole.is_by_value:
+            self.whole = replace(self.whole, content=self._by_value(), is_by_value=True)
+
+    def _by_value(self) -> bytes:
+        names = self._held.modules - cloudpickle.list_registry_pickle_by_value()
         with ExitStack() as registered:
             for module in (sys.modules[name] for name in names if name in sys.modules):
                 cloudpickle.register_pickle_by_value(module)
                 registered.callback(cloudpickle.unregister_pickle_by_value, module)
-            later = {name: sys.modules[name] for name in self.imported_later}
+            later = {name: sys.modules[name] for name in self._held.imported_later}
             try:
-                content = _pickled((function, later))
+                return _pickled(self._settings, (self._function, later))
             except Exception as error:
+                packages = sorted({name.partition(".")[0] for name in names})
                 raise ValueError(
                     "the workers do not get the same code and data from importing "
-                    f"{', '.join(sorted(names)) or 'it'} as this process holds, and a copy cannot "
+                    f"{', '.join(packages) or 'it'} as this process holds, and a copy cannot "
                     f"be sent ({error}). Put the change in the file, and start Python again"
                 ) from None
-        return replace(self, content=content, is_by_value=True)
-
-    def open(self) -> Any:
-        return _opened(self)
-
-
-@lru_cache(maxsize=1024)
-def _opened(parcel: Parcel) -> Any:
-    if parcel.is_by_value:
-        function, modules = cloudpickle.loads(parcel.content)
-        sys.modules.update(modules)
-        return _seeding(Fingerprint(function, parcel.entries).generators, function)
-    with suppress(Exception):  # on a cluster, the user's files may not be there at all
-        function, _ = cloudpickle.loads(parcel.content)
-        for name in parcel.modules:  # a package has as attributes the modules imported so far
-            importlib.import_module(name)
-        found = Fingerprint(function, parcel.entries)
-        if found.digest == parcel.digest:
-            return _seeding(found.generators, function)
-    raise DiffersError
 
 
 def _global_generator(index: int) -> AnyGenerator:
     return GLOBAL_GENERATORS[index]
 
 
-def _seeding(generators: Sequence[AnyGenerator], run: Callable[..., Any]) -> Callable[..., Any]:
-    """The same run, but it first seeds these generators, without drawing from its own.
+def _seeding(run: Callable[..., Any], generators: Sequence[AnyGenerator]) -> Callable[..., Any]:
+    """Give the same run, which first seeds these generators without drawing from its own.
 
     Every worker would otherwise start them from the same state, and repeat the others' draws.
     """
@@ -122,9 +163,10 @@ def _seed(generator: AnyGenerator, seed: np.random.SeedSequence) -> None:
         generator.seed(seed.generate_state(8).tobytes())
 
 
-def _pickled(thing: Any) -> bytes:
+def _pickled(*things: Any) -> bytes:
     content = io.BytesIO()
-    _Pickler(content).dump(thing)
+    for thing in things:
+        _Pickler(content).dump(thing)
     return content.getvalue()
 
 
@@ -139,6 +181,8 @@ class _Pickler(cloudpickle.Pickler):
             # Filled only once it exists, since a package and its modules refer to each other.
             state = {name: value for name, value in vars(obj).items() if name != "__builtins__"}
             return ModuleType, (obj.__name__,), state
+        if isinstance(obj, ModuleType) and type(obj) is not ModuleType:  # as mpmath is
+            return importlib.import_module, (obj.__name__,)
         if type(obj) is _CACHED_FUNCTION and obj.__module__ in _copied_modules():
             return _cached, (obj.__wrapped__, obj.cache_parameters())
         if type(obj) is cached_property:  # it holds a lock

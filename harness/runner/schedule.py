@@ -9,28 +9,33 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from .experiment import Block, Plan
-from .parcel import DiffersError, Parcel
+from .inputs import WATCHER
+from .parcel import Parcel, Refusal, Shipment
 from .store import Store
-from .workers import Failure
+from .witness import in_copy
+from .workers import Failure, FatalError, Workers
 
 BLOCK_SECONDS = 0.4  # long beside the cost of sending a task, and short beside anyone's patience
 MAX_GROWTH = 16  # from one block to the next, in case the first runs were untypically quick
+PATIENCE = 5.0  # seconds that a copy of the caller may take beyond twice the worker's time
 
 
 class Made(NamedTuple):
     block: Block
     seconds: float
+    inputs: bytes  # the record of what the worker has read
 
 
-def _make(parcel: Parcel, plan: Plan, indices: list[int]) -> Made | None:
-    """In a worker. None if it would not run the caller's code."""
-    try:
-        plan = replace(plan, run=parcel.open())
-    except DiffersError:
-        return None
+def _make(shipment: Shipment, plan: Plan, indices: list[int]) -> Made | Refusal:
+    """Make these runs in a worker."""
+    if isinstance(run := shipment.open(), Refusal):
+        return run
     started = time.perf_counter()
-    return Made(plan.make_runs(indices), time.perf_counter() - started)
+    block = replace(plan, run=run).make_runs(indices)
+    return Made(block, time.perf_counter() - started, WATCHER.record())
 
 
 class Job:
@@ -49,7 +54,8 @@ class Job:
         self._is_fragile = False  # a run has killed its worker, so each now goes alone
         self._first_key, self._key = key, None if is_users else key
         self._awaits_first = is_users
-        self._first_digest: str | None = None
+        self._first: Made | None = None
+        self._unsaved: list[Made] = []
         self._begun: set[int] = set()
         self._ended: set[int] = set()
 
@@ -79,59 +85,84 @@ class Job:
         self.due.extend(wanted)
         self._begun.update(wanted)
 
-    def take(self, sharers: int) -> tuple[list[int], Callable[[], Made | None]]:
+    def take(self, sharers: int) -> tuple[list[int], Callable[[], Made | Refusal]]:
         """The next block's indices, and its task. The last runs are shared among the workers."""
         is_alone = self._is_fragile or self.due[0] == 0
         size = 1 if is_alone else min(self._size, math.ceil(len(self.due) / sharers))
         indices = [self.due.popleft() for _ in range(size)]
         while 0 in indices[1:]:  # its repetition waits for a block of its own
             self.due.appendleft(indices.pop())
-        return indices, partial(_make, self._parcel, replace(self.plan, run=dict), indices)
+        return indices, self._task(self._parcel.shipment(), indices)
 
-    def finish(self, indices: list[int], outcome: Made | Failure | None) -> None:
-        if outcome is None:
-            if not self._parcel.is_by_value:
-                self._parcel = self._parcel.by_value(self.plan.run)
+    def _task(self, shipment: Shipment, indices: list[int]) -> Callable[[], Made | Refusal]:
+        return partial(_make, shipment, replace(self.plan, run=dict), indices)
+
+    def finish(self, indices: list[int], outcome: Made | Failure | Refusal) -> None:
+        if isinstance(outcome, Refusal):
+            self._parcel.answer(outcome)
             self.due.extendleft(reversed(indices))
         elif isinstance(outcome, Made):
             pace = max(outcome.seconds, 1e-9) / len(indices)
             self.pace = min(self.pace or pace, pace)  # a worker's first block also compiles
             self._size = max(1, min(MAX_GROWTH * len(indices), int(BLOCK_SECONDS / pace)))
-            self._add(indices, outcome.block)
-        elif outcome.is_fatal:
-            raise ValueError(outcome.cause)
+            self._add(indices, outcome)
+        elif outcome.fatal_at:
+            raise FatalError(outcome.cause, outcome.fatal_at)
         elif len(indices) > 1:
             self._is_fragile = True
             self.due.extendleft(reversed(indices))
         else:
-            self._add(indices, Block([], {}, {indices[0]: outcome.cause}))
+            self._add(indices, Made(Block([], {}, {indices[0]: outcome.cause}), 0.0, b""))
 
-    def _add(self, indices: list[int], block: Block) -> None:
-        if indices == [0] and self._first_digest:
-            self.obeys_seed = _digest(block) == self._first_digest
+    def _add(self, indices: list[int], made: Made) -> None:
+        if indices == [0] and self._first:
+            self.obeys_seed = _digest(made.block) == _digest(self._first.block)
             if self.obeys_seed:
-                self._open_store()
-            return
-        self._keep(block)
-        if indices == [0] and self._awaits_first:
-            self._take_first(block)
-        elif self._key:
-            self._store.save(self._key, block)
+                self._key = self._first_key + _digest(made.block)
+        else:
+            self._keep(made.block)
+            self._unsaved.append(made)
+            if indices == [0] and self._awaits_first:
+                self._take_first(made)
+        while self._key and self._unsaved:
+            block, _, inputs = self._unsaved.pop()
+            self._store.save(self._key, block, inputs)
 
-    def _take_first(self, block: Block) -> None:
+    def _take_first(self, made: Made) -> None:
         self._awaits_first = False
-        if block.indices:  # a failure shows too little of the code to vouch for any run
-            self._first_digest = _digest(block)
-            if self._store.has(self._first_key + self._first_digest):
-                self._open_store()
+        if made.block.indices:  # a failure shows too little of the code to vouch for any run
+            self._first = made
+            if self._store.has(key := self._first_key + _digest(made.block)):
+                self._key = key
             else:
                 self.due.appendleft(0)  # nothing is stored until the seed is seen to decide it
         self.ask_for(self.plan.runs)
 
-    def _open_store(self) -> None:
-        self._key = f"{self._first_key}{self._first_digest}"
-        for held in self.blocks:
-            self._store.save(self._key, held)
+    def require_same_as_caller(self, deadline: float) -> None:
+        """Refuse if two workers agree on run 0, and this process would compute something else."""
+        if not (self._first and self.obeys_seed and self._parcel.has_users_code):
+            return
+        first, as_held = self._first, replace(self.plan, run=self._parcel.as_held())
+        left = max(0.0, deadline - time.monotonic())
+        here = in_copy(partial(as_held.make_runs, [0]), min(2 * first.seconds + PATIENCE, left + 1))
+        if here is None or not here.indices or _are_close(here, first.block):
+            return
+        with Workers(1) as another:
+            again = another.run(self._task(self._parcel.whole, [0]))
+        if isinstance(again, Made) and _digest(again.block) == _digest(first.block):
+            raise ValueError(
+                "the worker processes compute other values than this process does from the same "
+                "seed, so they lack something that was set here, such as a library's precision or "
+                "options. Set it inside your function, or at the top of a module that it imports"
+            )
+
+
+def _are_close(one: Block, other: Block) -> bool:
+    return one.measures.keys() == other.measures.keys() and all(
+        rows.shape == other.measures[name].shape
+        and np.allclose(rows, other.measures[name], rtol=1e-9, atol=0, equal_nan=True)
+        for name, rows in one.measures.items()
+    )
 
 
 def _digest(block: Block) -> str:

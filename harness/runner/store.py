@@ -19,12 +19,13 @@ import platformdirs
 
 from ..core.provenance import code_fingerprint, library_versions
 from .experiment import Block, Plan
+from .inputs import Files
 
 MAX_BYTES = 500 * 10**6
 MAX_DAYS = 30
 FEW_FILES = 2000
 _BLOCK_NAME = re.compile(r"([0-9a-f]{16}|[0-9a-f]{32})-(\d+)-(\d+)")
-_ANY_NAME = re.compile(r"[0-9a-f]{16,32}(-\d+){1,2}|(seed|stamps)-[0-9a-f]{16,32}")
+_ANY_NAME = re.compile(r"[0-9a-f]{16,32}(-\d+){1,2}|(seed|inputs)-[0-9a-f]{16,32}")
 
 
 def warn(message: str) -> None:
@@ -48,9 +49,14 @@ class Store:
     """Each file is its own checksum followed by an .npz, and is written by an atomic rename.
 
     A block is named by its key and by its first and last run, so any number of runs can use it.
+    It names the record of what its worker had read, and counts only while those files are the same.
     """
 
-    def __init__(self, *, fresh: bool = False) -> None:
+    def __init__(self, *, fresh: bool = False, claims_file: Path | None = None) -> None:
+        """A claims file counts by what each run uses of it, so that a new claim costs no runs."""
+        self._files = Files(str(claims_file.resolve()) if claims_file else None)
+        self._is_current: dict[str, bool] = {}  # by the name of a record
+        self._kept: set[str] = set()
         home = os.environ.get("RATECHECK_CACHE") or platformdirs.user_cache_dir("ratecheck")
         self.folder, self.reused = Path(home, "runs"), 0
         self._is_fresh, self._is_writable, self._written = fresh, True, 0
@@ -95,11 +101,20 @@ class Store:
             return None
         measures = dict(np.load(io.BytesIO(content), allow_pickle=False))
         about = json.loads(measures.pop("about").item())
+        if (inputs := about["inputs"]) not in self._is_current:
+            record = self._read(inputs)
+            self._is_current[inputs] = record is not None and self._files.are_as_in(record)
+        if not self._is_current[inputs]:
+            return None
         return Block(about["indices"], dict(zip(about["measures"], measures.values(), strict=True)))
 
-    def save(self, key: str, block: Block) -> None:
+    def save(self, key: str, block: Block, record: bytes) -> None:
         if block.indices:
-            about, content = {"indices": block.indices, "measures": [*block.measures]}, io.BytesIO()
+            if (inputs := f"inputs-{_digest(record)[:32]}") not in self._kept:
+                self._kept.add(inputs)
+                self._write(inputs, record)
+            about = {"indices": block.indices, "measures": [*block.measures], "inputs": inputs}
+            content = io.BytesIO()
             np.savez(content, *block.measures.values(), about=json.dumps(about))
             self._write(f"{key}-{min(block.indices)}-{max(block.indices)}", content.getvalue())
 

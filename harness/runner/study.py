@@ -11,6 +11,7 @@ from ..checks.options import RateOptions
 from ..checks.rate import judge_rate
 from ..core.numbers import as_count, as_positive
 from ..core.runs import Runs
+from ..core.words import counted
 from ..result import Result
 from .deciding import MAX_RUNS, Sample, until_decided
 from .design import Design
@@ -72,4 +73,7 @@ def study(
             result = judge_rate(runs, claim, options)
             result = replace(result, notes=[*notes, *result.notes])
     store.prune()
+    if store.reused:
+        reuse = f"The store gave {counted(store.reused, 'earlier run')} of the same code and seed."
+        result = replace(result, notes=[*result.notes, reuse])
     return replace(result, seed=seed, claim=None if claim is None else str(claim))

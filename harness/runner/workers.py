@@ -8,11 +8,12 @@ import signal
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from concurrent.futures import ProcessPoolExecutor as ForkedPool
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self, TypeVar
 
 import psutil
@@ -20,7 +21,9 @@ from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor
 
 from ..core.interrupts import ignoring_ctrl_c
+from ..core.paths import without_folders
 from ..core.threads import ONE_THREAD
+from .inputs import WATCHER
 from .processes import end_group, live_and_die_with
 
 Output = TypeVar("Output")
@@ -29,25 +32,32 @@ Task = Callable[[], Output]
 Progress = Callable[[str, int, int], None]  # the stage, and how many of its tasks are done, of all
 
 LONGEST_WAIT = 3600.0  # seconds; an endless one cannot be asked for
+IN_WORKER = "RATECHECK_IN_WORKER"  # in the environment, so that a worker's children have it too
 
 
 class FatalError(ValueError):
     """A fault in a run that the user must mend, so that the other runs need not go on."""
 
+    def __init__(self, message: str, place: Mapping[str, float]) -> None:
+        super().__init__(message)
+        self.place = place  # the value of each axis
+
 
 @dataclass(frozen=True)
 class Failure:
     cause: str
-    is_fatal: bool = False
+    fatal_at: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def of(cls, error: BaseException) -> "Failure":
         if isinstance(error, FatalError):
-            return cls(str(error)[:2000], is_fatal=True)
-        return cls(" ".join(f"{type(error).__name__}: {error}".split())[:800])
+            return cls(str(error)[:2000], error.place)
+        return cls(" ".join(without_folders(f"{type(error).__name__}: {error}").split())[:800])
 
 
-def _prepare(parent: int, dont_write_bytecode: bool) -> None:
+def become_worker(parent: int, dont_write_bytecode: bool) -> None:
+    os.environ[IN_WORKER] = "1"
+    sys.addaudithook(WATCHER.listen)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.dont_write_bytecode = dont_write_bytecode
     gc.set_threshold(2000)  # the command's own is laxer
@@ -75,9 +85,14 @@ _forked: dict[int, tuple[Any, set[psutil.Process]]] = {}  # by their number, unt
 
 
 def _started(kind: Any, jobs: int, **options: Any) -> tuple[Any, set[psutil.Process]]:
+    if IN_WORKER in os.environ:  # each would import the same file, and start more of its own
+        raise ValueError(
+            "a run cannot start worker processes of its own: move the call of measure_rate or "
+            'run_rate out of it, and under `if __name__ == "__main__":` in the files it imports'
+        )
     with ignoring_ctrl_c():  # which the workers inherit, so that only this process hears it
         arguments = os.getpid(), sys.dont_write_bytecode
-        pool = kind(jobs, initializer=_prepare, initargs=arguments, **options)
+        pool = kind(jobs, initializer=become_worker, initargs=arguments, **options)
         others = set(psutil.Process().children())
         pool.submit(int)  # processes start with the first task
         return pool, set(psutil.Process().children()) - others
@@ -98,6 +113,8 @@ def fork_workers(jobs: int | None) -> None:
 
 
 class Workers:
+    are_local = True
+
     def __init__(self, jobs: int | None = None, progress: Progress | None = None) -> None:
         if jobs is not None and (jobs != int(jobs) or not 0 <= jobs <= 1024):
             raise ValueError(f"jobs must be a whole number from 1 to 1024, not {jobs}")
@@ -142,26 +159,31 @@ class Workers:
         At the `deadline` of the monotonic clock, the tasks that still run are given up.
         """
         running: dict[Future[Any], tuple[Label, Task[Output]]] = {}
+        # A dead worker takes the pool with it. Running each task alone finds the culprit.
+        suspects: deque[tuple[Label, Task[Output]]] = deque()
         while True:
+            if suspects:
+                running[self._submit(suspects[0][1])] = suspects[0]
             # No more than loky queues at once: it trips over the rest when it is killed.
-            while len(running) < 2 * self.jobs and (labelled := next_task()):
+            while not suspects and len(running) < 2 * self.jobs and (labelled := next_task()):
                 running[self._submit(labelled[1])] = labelled
             if not running:
                 return
-            left = min(deadline - time.monotonic(), LONGEST_WAIT)
-            finished = wait(running, max(0.0, left), FIRST_COMPLETED).done
-            if left <= 0:
+            finished: set[Future[Any]] = set()
+            while not finished and (left := deadline - time.monotonic()) > 0:
+                finished = wait(running, min(left, LONGEST_WAIT), FIRST_COMPLETED).done
+            if not finished:
                 self._stop()
                 return
-            if any(isinstance(future.exception(), BrokenExecutor) for future in finished):
-                # A dead worker takes the pool with it. Running each task alone finds the culprit.
+            if suspects:
+                suspects.popleft()
+            elif any(isinstance(future.exception(), BrokenExecutor) for future in finished):
                 self._stop()
-                for label, task in running.values():
-                    yield label, self.run(task)
+                suspects.extend(running.values())
                 running.clear()
-            else:
-                for future in finished:
-                    yield running.pop(future)[0], self._outcome(future)
+                continue
+            for future in finished:
+                yield running.pop(future)[0], self._outcome(future)
 
     def _outcome(self, future: Future[Output | Failure]) -> Output | Failure:
         error = future.exception()

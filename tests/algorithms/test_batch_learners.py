@@ -95,6 +95,7 @@ class Guesser:
 TABLE = np.random.default_rng(0).integers(3, size=(40, 15))
 
 
+@pytest.mark.slow
 @settings(max_examples=5)
 @given(st.integers(1, 4))
 @pytest.mark.parametrize(

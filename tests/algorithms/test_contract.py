@@ -75,6 +75,7 @@ def assert_same(first, first_problem, second, second_problem):
     assert first_problem.rng.random() == second_problem.rng.random()
 
 
+@pytest.mark.slow
 @every_algorithm
 def test_both_sides_meet_the_protocols(kind):
     algorithm, problem, _ = start(kind)
@@ -84,6 +85,7 @@ def test_both_sides_meet_the_protocols(kind):
     assert problem.usage.startswith("ask() returns ")
 
 
+@pytest.mark.slow
 @every_algorithm
 def test_running_equals_stepping(kind):
     (stepped, stepped_on, steps), (run, run_on, _) = start(kind), start(kind)

@@ -120,6 +120,7 @@ def jump_to(optimizer, problem, budget):
     optimizer.jump(problem, budget=budget)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("scale", [{}, {"loss_range": (-1, 2)}, {"maximize": True}])
 def test_jumping_has_the_law_of_running(scale):
     run, jumped = (

@@ -50,6 +50,7 @@ def assert_same_choices(fast, plain, problem, rounds):
         plain.step(loss_at)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.integers(1, 3), st.sampled_from([0, 0.3, 1, 4]), st.floats(0.2, 0.9), st.integers(0, 99))
 def test_every_choice_is_that_of_the_plain_algorithm(dim, nu, rho, seed):
@@ -58,6 +59,7 @@ def test_every_choice_is_that_of_the_plain_algorithm(dim, nu, rho, seed):
     assert_same_choices(fast, plain, Peak(dim, alpha=1, seed=seed), 300)
 
 
+@pytest.mark.slow
 def test_a_long_run_with_a_dissimilarity_makes_the_plain_choices():
     fast = HOO([(0, 1)], dissimilarity=lambda x, y: 2 * abs(x - y) ** 1.5, seed=0)
     plain = PlainHOO(1, lambda depth: 2 * 0.5 ** (1.5 * depth), fast.tree.key)

@@ -30,17 +30,20 @@ def call_toy(tmp_path):
     return call
 
 
+@pytest.mark.slow
 def test_an_edit_to_a_callee_in_another_file_is_never_stale(call_toy):
     assert call_toy(1) == (1, 0)
     assert call_toy(1) == (1, 1)
     assert call_toy(2) == (2, 0)
 
 
+@pytest.mark.slow
 def test_an_unwritable_cache_turns_caching_off(call_toy, tmp_path):
     assert call_toy(1, cache=Path(__file__) / "below-a-file") == (1, 0)
     assert not list(tmp_path.rglob("*.nbi"))
 
 
+@pytest.mark.slow
 def test_a_full_disk_costs_only_the_cache(call_toy):
     full = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)); "
     assert call_toy(1, setup=full) == (1, 0)
@@ -48,6 +51,7 @@ def test_a_full_disk_costs_only_the_cache(call_toy):
     assert call_toy(1) == (1, 1)
 
 
+@pytest.mark.slow
 def test_old_caches_are_pruned_and_nothing_of_the_users(call_toy, tmp_path):
     call_toy(1)
     (current,) = (compiled := tmp_path / "cache/compiled").iterdir()

@@ -40,6 +40,7 @@ def test_the_particles_follow_the_posterior_that_weighing_gives(at_once):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("truth", "most"), [(0.05, 1e-3), (0.1, 1e-3), (0.2, 0.03)])
 def test_qbc_bears_flips_also_at_half_and_twice_the_assumed_rate(truth, most):
     errors = []

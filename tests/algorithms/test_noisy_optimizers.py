@@ -61,6 +61,7 @@ def test_qlr_picks_what_a_plain_greedy_design_does():
         precision += 5 * slopes[pick] * np.outer(features[pick], features[pick])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [QLR, CLOP, UHCMA, FiniteDifferences])
 @pytest.mark.parametrize("dim", [1, 3, 5])
 def test_a_logistic_quadratic_is_solved_in_any_small_dimension(make, dim):

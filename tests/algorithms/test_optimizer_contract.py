@@ -56,6 +56,7 @@ def same_state(first, second):
     return np.array_equal([first.recommend(), first.ask()], [second.recommend(), second.ask()])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("noise", ["bernoulli", "uniform"])
 def test_compiled_run_equals_ask_and_tell(make, noise):
     stepped_on, run_on = sphere(noise), sphere(noise)

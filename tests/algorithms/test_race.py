@@ -52,6 +52,7 @@ def test_strict_race_is_the_printed_one_at_a_third_of_eta():
     assert strict == bernstein_race(lambda arm: arm // 2, 0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rule", ["bernstein", "hoeffding"])
 @pytest.mark.parametrize(
     "means",

@@ -47,6 +47,7 @@ def test_any_cuts_obey_lemma_8(widths, orders):
     assert least * (1 - 1e-12) <= optimizer.diagonal / first <= most * (1 + 1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("c", [0, 0.5])
 def test_jumping_costs_what_running_does(c):
     def cost(seed, jumps):

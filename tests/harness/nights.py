@@ -13,7 +13,7 @@ from ratecheck.harness.core.stored import (
 )
 from ratecheck.harness.report.write import write_report
 
-SOUND = load_results(Path(__file__).parents[1] / "released/data/results.json")
+SOUND = load_results(Path(__file__).parents[1] / "released/data/afb4a1f/results.json")
 HOSTILE = '</script><img src=x onerror="document.title=1"> & $(ls)'
 MOVED = "From 100 to 1e4, the level of the mean changed by a factor of 1.57."
 CRASHED = ExhibitRecord(id="mine/plot", title="A plot", caption="", error="KeyError: 'regret'")

@@ -27,6 +27,7 @@ def test_stosoo_recommends_the_same_point_whatever_is_added_to_the_loss(budget):
     assert points[0] == points[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["CMA", "DiagonalCMA", "ChainCMAPowell", "VoronoiDE", "Cobyla"])
 def test_nevergrad_works_on_one_axis_and_that_changes_no_later_run(name):
     before = recommended("nevergrad", name, 2, 20)

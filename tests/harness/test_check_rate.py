@@ -14,6 +14,7 @@ def noisy(curve, runs=200, sigma=0.3, seed=0):
     return curve * np.random.default_rng(seed).lognormal(0, sigma, (runs, len(curve)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", calibration.TARGETED, ids=str)
 def test_calibration_meets_its_targets(case):
     assert calibration.meets_target(case, calibration.verdict_shares(case, runs=200, studies=100))

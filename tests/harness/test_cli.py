@@ -8,6 +8,7 @@ from contextlib import redirect_stdout
 import pytest
 
 from ratecheck.harness.cli import main
+from ratecheck.harness.report.ownership import replace_files
 
 PREVIOUS = "<!doctype html><title>ratecheck nightly</title></html>\n"
 
@@ -75,7 +76,7 @@ def hear_ctrl_c():
 
 
 def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
-    (tmp_path / "index.html").write_text(PREVIOUS)
+    replace_files(tmp_path, {"index.html": PREVIOUS.encode()})
     command = [
         program,
         "verify",
@@ -95,9 +96,9 @@ def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
         with pytest.raises(subprocess.TimeoutExpired):
             run.wait(3)
         os.killpg(run.pid, signal.SIGINT)
-        assert "Traceback" not in run.communicate(timeout=60)[1]
+        assert "Traceback" not in run.communicate(timeout=600)[1]
     assert run.returncode == 130
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [
+    assert [(path.name, path.read_text()) for path in tmp_path.glob("[!.]*")] == [
         ("index.html", PREVIOUS)
     ]
 

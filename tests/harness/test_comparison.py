@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -64,11 +65,12 @@ def test_a_lead_starts_where_the_curves_cross(statistic):
     assert 1600 < found.since < 3200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("statistic", ["mean", "median"])
 def test_equal_groups_seldom_get_a_leader(statistic):
     def has_leader(seed):
         runs = (noise([seed, i], spread=0.5)[:, :3] / N[:3] for i in range(4))
-        members = [check_rate(N[:3], each).amended(name=str(i)) for i, each in enumerate(runs)]
+        members = [replace(check_rate(N[:3], each), name=str(i)) for i, each in enumerate(runs)]
         return any(m.standing.ahead for m in compared(members, RateOptions.of(statistic)).members)
 
     trials = 300 if statistic == "mean" else 30
@@ -110,6 +112,7 @@ def test_the_overlay_holds_every_group(tmp_path):
     assert [line.label.split()[0] for line in overlay.series] == list(curves)
 
 
+@pytest.mark.slow
 def test_algorithms_meet_the_same_instances():
     result = run_rate(
         {"one": "UCB", "two": "UCB", "tuned": "UCBTuned"}, "arms:k=3,gap=0.2", 3000, runs=10
@@ -120,6 +123,7 @@ def test_algorithms_meet_the_same_instances():
     assert result.groups["tuned"].slope == alone.slope
 
 
+@pytest.mark.slow
 def test_a_comparison_over_two_axes_is_made_at_the_end_of_the_second(tmp_path):
     result = run_rate(["UCBTuned", "UCB"], "arms:gap=0.2", 3000, over={"k": [2, 4, 8]}, runs=10)
     assert result.notes == ["The groups are compared at k = 8."]

@@ -57,18 +57,18 @@ def test_the_axis_that_is_undecided_is_the_one_that_grows():
     assert (result.data.n.max(), result.data.d.max() > 8) == (1e4, True)
 
 
+@pytest.mark.slow
 def test_a_lambda_gets_integers_and_the_same_result_on_any_number_of_workers():
     def result(jobs):
         run = lambda n, rng: abs(rng.normal(size=n).mean())  # noqa: E731
-        return measure_rate(
-            run, {"n": (10, 1e4)}, "Theta(1/sqrt(n))", jobs=jobs, fresh=True, seconds=600
-        )
+        return measure_rate(run, {"n": (10, 1e4)}, "Theta(1/sqrt(n))", jobs=jobs, fresh=True)
 
     assert result(1) == (both := result(2))
     assert both.verdict == "consistent"
     assert np.mean(both.data.value * np.sqrt(both.data.n)) == pytest.approx(0.798, rel=0.05)
 
 
+@pytest.mark.slow
 def test_a_jitted_path():
     @numba.njit
     def path(n, rng):
@@ -77,6 +77,7 @@ def test_a_jitted_path():
     assert measure_rate(path, {"n": (10, 1e4)}, "O(n^-1/2)", along="n", runs=200).runs == 200
 
 
+@pytest.mark.slow
 def test_an_exact_function_of_a_step():
     def trapezoid(h):
         x = np.linspace(0, 1, round(1 / h) + 1)
@@ -90,6 +91,7 @@ def test_time_stops_it_and_it_says_so():
     assert (result.verdict, "time limit of 1 s" in result.reason) == ("inconclusive", True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("fault", "words"),
     [
@@ -122,8 +124,9 @@ def test_a_slip_is_refused_before_any_run(over, claim, words):
         measure_rate(lambda n, rng: 1 / 0, over, claim)
 
 
+@pytest.mark.slow
 def test_run_rate_goes_past_the_budget_until_ucb_is_logarithmic():
-    result = run_rate("UCB", "arms:k=2,gap=0.3", 1e3, "O(log T)", runs="auto", seconds=600)
+    result = run_rate("UCB", "arms:k=2,gap=0.3", 1e3, "O(log T)", runs="auto")
     assert (result.verdict, result.window[1] > 1e3) == ("consistent", True)
 
 

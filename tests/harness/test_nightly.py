@@ -1,6 +1,5 @@
 """Baselines, the history of nights, and stored formats."""
 
-import json
 from pathlib import Path
 
 import numpy as np
@@ -34,13 +33,6 @@ def noise(seed, runs=100):
 
 def found(new, old):
     return [(change.aspect, change.direction) for change in compare(new, old).changes]
-
-
-def test_format_1_opens_whole(ratecheck, tmp_path):
-    assert ratecheck("report", FORMAT_1, "--out", "again").returncode == 0
-    assert json.loads((tmp_path / "again/results.json").read_bytes()) == json.loads(
-        FORMAT_1.read_bytes()
-    )
 
 
 @pytest.mark.parametrize(

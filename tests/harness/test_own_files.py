@@ -2,8 +2,8 @@
 
 import json
 import os
+import shutil
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 
 from ratecheck.harness import fit_rate
 from ratecheck.harness.cli import app
+from ratecheck.harness.core.paths import without_folders
 from ratecheck.harness.core.stored import load_results
 from ratecheck.harness.report import site
 from ratecheck.harness.report.folder import FILES
@@ -19,7 +20,7 @@ from ratecheck.harness.report.ownership import MANIFEST, replace_files, require_
 from ratecheck.harness.report.write import write_report
 from studies.publish_report import FIGURES, publish
 
-DATA = Path(__file__).parents[1] / "released/data"
+DATA = Path(__file__).parents[1] / "released/data/afb4a1f"
 RESULTS = load_results(DATA / "results.json")
 TABLE = "run,n,error\n" + "".join(f"{r},{n},{(1 + r) / n}\n" for r in range(9) for n in (10, 100))
 
@@ -82,16 +83,32 @@ def test_an_edited_file_is_neither_replaced_nor_deleted():
     assert {path.name: path.read_text() for path in Path().glob("?")} == {"a": "2", "b": "mine"}
 
 
-def test_a_report_without_a_manifest_is_ours_but_for_later_edits():
-    report()
-    Path("out", MANIFEST).unlink()
-    put("out/figures/mine+envelope.svg")
-    os.utime("out/summary.md", (time.time() + 3600,) * 2)
-    with pytest.raises(ValueError, match=r"summary\.md would be"):
-        report()
-    Path("out/summary.md").unlink()
-    report(RESULTS.model_copy(update={"claims": []}))
-    assert os.listdir("out/figures") == ["mine+envelope.svg"]
+def test_a_copy_without_the_manifest_is_the_users():
+    put("runs.csv", TABLE)
+    (result := fit_rate("runs.csv")).save("figure")
+    shutil.copytree("figure", "paper", ignore=shutil.ignore_patterns(".*"))
+    put("paper/fit.tex", Path("paper/fit.tex").read_text().replace("All runs", "Mine"))
+    before = contents()
+    with pytest.raises(ValueError, match="would be replaced"):
+        result.save("paper")
+    assert contents() == before
+
+
+def test_what_is_saved_names_no_folder_of_this_machine(tmp_path, monkeypatch):
+    home = tmp_path / "jane doe"
+    for name in ("a", "b"):
+        put(home / f"data/{name}.csv", TABLE)
+    put("work/empty")
+    monkeypatch.chdir("work")
+    monkeypatch.setenv("HOME", str(home))
+    result = fit_rate([home / "data/a.csv", str(home / "data/b.csv")])
+    assert any("jane doe" in note for note in result.notes)
+    result.save("~/figure")
+    saved = b"".join(path.read_bytes() for path in (home / "figure").iterdir())
+    assert b"a.csv" in saved
+    assert b"jane" not in saved
+    text = f"--out={Path.cwd()}/empty '{home}/data/a.csv' 1 /n/d https://example.org/tmp/x"
+    assert without_folders(text) == "--out=empty 'a.csv' 1 /n/d https://example.org/tmp/x"
 
 
 def test_a_report_is_drawn_again_beside_its_edited_input():
@@ -104,7 +121,6 @@ def test_a_fit_beside_its_input_can_be_repeated_and_never_replaces_it():
     put("runs.csv", TABLE)
     assert command("fit", ".", "--out", ".").exit_code == 0
     assert fit_rate(".").runs == 9
-    Path(MANIFEST).unlink()
     require_ours(Path(), FILES)
     with pytest.raises(ValueError, match="is an input"):
         command("fit", "fit.csv", "--out", ".")
@@ -120,7 +136,6 @@ def test_a_history_loses_only_its_own_old_nights(monkeypatch):
     for day in (1, 2, 3):
         with pytest.warns(UserWarning, match="notes.json is not JSON"):
             site.add_night(night(day), Path("history"), Path("site"))
-        Path("site", MANIFEST).unlink()
     kept = [name[6:14] for name in sorted(os.listdir("history"))]
     assert kept == ["0-copy.j", "0-notes.", "20300102", "20300103"]
 

@@ -84,6 +84,7 @@ def test_nevergrad_1063_the_luckiest_observation_is_scored_by_its_truth():
     assert "luckiest" in factory.func.recommendation
 
 
+@pytest.mark.slow
 def test_nevergrad_1572_an_algorithm_that_ignores_its_seed_is_noticed():
     def fickle(objective, bounds, budget, seed):
         return np.random.default_rng().random(1)
@@ -110,6 +111,7 @@ def test_coco_168_a_best_so_far_column_is_labelled():
     assert any("faster rate than its recommendation" in note for note in notes)
 
 
+@pytest.mark.slow
 def test_benchopt_807_reordering_still_finds_the_stored_runs(tmp_path, monkeypatch):
     monkeypatch.setenv("RATECHECK_CACHE", str(tmp_path))
     experiments = [Experiment(lambda n, rng, k=k: {"error": n * k}, [1, 2], 2) for k in (1, 2)]

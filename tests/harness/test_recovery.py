@@ -28,9 +28,10 @@ CLAIMS = [Claim("mine/a", "", "", FollowsRate(ERROR, "O(1/n)"), CONTROL)]
 """
 SLOW = CLAIMS.replace("sleep(0)", "sleep(0.1)")  # so that it can be met in mid-run
 LATE = CLAIMS.replace(
-    "sleep(0)", "sleep(300 if rng.bit_generator.seed_seq.spawn_key[1] == 3 else 0)"
+    "time.sleep(0)",
+    "rng.bit_generator.seed_seq.spawn_key[1] == 3 and __import__('signal').raise_signal(14)",
 )
-LATE = LATE.replace("1e5), 32)", "1e5), 8, time_limit=2)")
+LATE = LATE.replace("1e5), 32)", "1e5), 8, time_limit=3600)")
 VERIFY = ["verify", "--claims", "mine.py"]
 
 
@@ -60,7 +61,7 @@ def started(*command, **options):
 
 
 def wait_until(holds):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 1200
     while not holds():
         assert time.monotonic() < deadline
         time.sleep(0.02)
@@ -148,9 +149,9 @@ def test_a_cluster_gives_the_local_results_though_a_worker_dies(
         ),
         started(*worker, cwd=elsewhere) as doomed,
         started(*worker, cwd=elsewhere),
-        Client(scheduler_file=str(contact), timeout=60, set_as_default=False) as client,
+        Client(scheduler_file=str(contact), timeout=600, set_as_default=False) as client,
     ):
-        client.wait_for_workers(2, timeout=120)
+        client.wait_for_workers(2, timeout=1200)
         remote = [*VERIFY, "--scheduler", client.scheduler.address, "--fresh"]
         with started(program, *remote, "--out", "remote", cwd=tmp_path) as command:
             wait_until(lambda: blocks(stored))

@@ -22,7 +22,7 @@ from ratecheck.harness.report.sources import by_source, citations
 from ratecheck.harness.report.spreadsheet import csv_table
 from tests.harness.nights import CRASHED, HOSTILE, MOVED, WIDE, claim, night, report
 
-DATA = Path(__file__).parents[1] / "released/data"
+DATA = Path(__file__).parents[1] / "released/data/afb4a1f"
 UNDECIDED = claim("b", verdict="inconclusive")
 FORESEEN = claim("b", verdict="inconclusive", expected="inconclusive")
 

@@ -113,6 +113,7 @@ def worst_case(k, T, seed):
     return Arms([0.5 + 0.2 * (k / T) ** 0.5] + [0.5] * (k - 1), seed=seed)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "follower"),
     [
@@ -129,6 +130,7 @@ def test_an_option_may_follow_the_axes(problem, follower):
     assert data.value.tolist() == pytest.approx(expected.tolist(), rel=0.02)
 
 
+@pytest.mark.slow
 def test_an_algorithms_option_is_an_axis_too():
     assert (
         run_rate("UCB", "arms:gap=0.3", 1e4, over={"p": [0.5, 1, 2]}, runs=8).parts["p"].slope > 0.5

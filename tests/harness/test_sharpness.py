@@ -130,7 +130,7 @@ def test_pinning_a_successor_drops_what_it_replaces(results):
 
 def test_an_old_id_selects_its_successor_and_its_baseline_opens(ratecheck, tmp_path):
     old = "batch/logarithmic/sphere-d4"
-    baseline = Path(__file__).parent.parent / "released/data/baseline-nightly.json"
+    baseline = Path(__file__).parent.parent / "released/data/afb4a1f/baseline-nightly.json"
     stored = json.loads(baseline.read_bytes())
     stored["provenance"]["profile"], stored["claims"][0]["id"] = "quick", old
     (tmp_path / "old.json").write_text(json.dumps(stored))

@@ -9,11 +9,11 @@ import sys
 import time
 from functools import partial
 from types import MappingProxyType
+from unittest import mock
 
 import numpy as np
 import psutil
 import pytest
-from numba.core.compiler_lock import global_compiler_lock
 
 from ratecheck import check_envelope, check_rate, run_rate
 from ratecheck.algorithms import FiniteDifferences, Function
@@ -64,6 +64,7 @@ def slope(module):
     return round(run_rate(module.Mine, module.problem, 100, runs=2, jobs=1).slope, 6)
 
 
+@pytest.mark.slow
 def test_changed_attributes_and_edited_files_run_as_they_are_held(written):
     module = written("self.power + held_helper.POWER")
     assert slope(module) == -1
@@ -135,14 +136,15 @@ def test_equal_runs_of_a_discrete_quantity_do_count():
 
 @pytest.mark.parametrize("how", ["time limit", "kill", "crash"])
 def test_a_simulator_does_not_outlive_its_run(program, tmp_path, how):
-    ending = "os._exit(1)" if how == "crash" else "child.wait()"
+    endings = {"crash": "os._exit(1)", "time limit": "signal.raise_signal(signal.SIGALRM)"}
+    ending = endings.get(how, "child.wait()")
     (tmp_path / "mine.py").write_text(
-        "import os, subprocess, sys\n"
+        "import os, signal, subprocess, sys\n"
         "def solve(objective, bounds, budget, seed):\n"
         "    child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(300)'])\n"
         f"    open(f'{{child.pid}}.pid', 'w').close(); {ending}\n"
     )
-    limit = "1" if how == "time limit" else "1e12"
+    limit = "1e6" if how == "time limit" else "1e12"
     command = "run mine:solve --problem sphere --budget 20 --runs 1 --jobs 1 --json --time-limit"
     with subprocess.Popen([program, *command.split(), limit], cwd=tmp_path) as process:
         while not list(tmp_path.glob("*.pid")):
@@ -155,7 +157,7 @@ def test_a_simulator_does_not_outlive_its_run(program, tmp_path, how):
         alive = [p for p in psutil.process_iter(["status"]) if p.info["status"] != "zombie"]
         return [p for p in alive if (tmp_path / f"{p.pid}.pid").exists()]
 
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 250  # only so that a failure ends
     while survivors():
         assert time.monotonic() < deadline
         time.sleep(0.1)
@@ -213,6 +215,7 @@ def gathered(workers, run, runs):
     return evidence.recorded(experiment["x"])
 
 
+@pytest.mark.slow
 def test_a_change_is_seen_through_every_kind_of_holder(kept):
     kept.K = kept.kept.conf.K = 5
     with Workers(1) as workers:
@@ -220,6 +223,7 @@ def test_a_change_is_seen_through_every_kind_of_holder(kept):
             assert gathered(workers, lambda n, rng, read=read: {"x": read()}, 1) == 5
 
 
+@pytest.mark.slow
 def test_generators_that_outlive_a_run_give_independent_and_repeatable_runs(kept):
     with Workers(2) as workers:
         imported = gathered(workers, kept.draws, 12)
@@ -237,18 +241,39 @@ def test_a_seed_called_random_state_is_given_too():
     assert arguments == {"bounds": [(-1, 3)], "random_state": 7}
 
 
-def compiling(seconds, afterwards):
-    with time_limit(0.3):
-        with global_compiler_lock, global_compiler_lock:
-            time.sleep(seconds)
-        time.sleep(afterwards)
-    return "finished"
+def test_a_run_that_never_ends_meets_its_time_limit():
+    def endless():
+        with time_limit(0.01):
+            time.sleep(1e6)
 
-
-def test_compiling_is_not_charged_to_the_time_limit():
     with Workers(1) as workers:
-        assert workers.run(partial(compiling, 0.6, 0)) == "finished"
-        assert "time limit of 0.3 s" in workers.run(partial(compiling, 0.1, 60)).cause
+        assert "time limit of 0.01 s" in workers.run(endless).cause
+
+
+@pytest.mark.slow
+@pytest.mark.slow
+def test_compiling_is_not_charged_to_the_time_limit():
+    def running(compiling, afterwards):
+        from numba.core.compiler_lock import global_compiler_lock
+
+        now = [0.0]
+        with mock.patch("time.monotonic", side_effect=lambda: now[0]), time_limit(1e6):
+            now[0] += 1e6 - 10
+            with global_compiler_lock, global_compiler_lock:
+                now[0] += compiling
+            now[0] += afterwards
+        return "finished"
+
+    def unarmed(*seconds):
+        with mock.patch("signal.setitimer"), mock.patch("faulthandler.dump_traceback_later"):
+            try:
+                return running(*seconds)
+            except BaseException as error:
+                return str(error)
+
+    with Workers(1) as workers:
+        assert workers.run(partial(unarmed, 60, 0)) == "finished"
+        assert "time limit" in workers.run(partial(unarmed, 1, 60))
 
 
 class SharedStart:

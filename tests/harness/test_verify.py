@@ -58,11 +58,13 @@ def test_each_outcome_has_its_verdict_and_exit_code(results, name, verdict, word
     assert (chosen.exit_code(strict=False), chosen.exit_code(strict=True)) == exit_codes
 
 
+@pytest.mark.slow
 def test_results_depend_on_the_seed_but_not_on_jobs_or_selection(results):
     assert run(["toy/true"], jobs=1).claims == only(results, "true").claims
     assert run(["toy/true"], seed=1).claims[0].slope != results.claims[0].slope
 
 
+@pytest.mark.slow
 def test_the_report_is_whole_and_keeps_text_as_text(results, tmp_path):
     (tmp_path / "figures").mkdir()
     (tmp_path / "figures/mine.svg").write_text("the user's own")

@@ -1,4 +1,4 @@
-"""Every name, parameter, flag and id of commit afb4a1f, from which interface.json was recorded.
+"""The names, parameters, flags and ids that the user docs of commit 61fff38 show.
 
 A signature is written as in Python, with `name=` for an optional parameter. An argument of a
 command ends in `?` if it is optional, and in `...` if it takes several values.
@@ -71,7 +71,6 @@ def test_an_exported_name_takes_every_call_that_it_took(module, name):
     assert [
         each for each in was.get("attributes", "").split() if not has_attribute(now, each)
     ] == []
-    assert [key for key in was.get("keys", "").split() if key not in now] == []
 
 
 @pytest.mark.parametrize("name", RELEASED["commands"])

@@ -1,17 +1,13 @@
-"""Short programs as a user of commit afb4a1f writes them. The wording of reasons is free."""
+"""Short programs as the user docs of commit 61fff38 show them. The wording of reasons is free."""
 
 import json
-import math
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from ratecheck.bounds import Rate
-from ratecheck.harness import (
-    RateResult,
+from ratecheck import (
     Result,
-    Verdict,
     assert_rate,
     check_rate,
     fit_rate,
@@ -59,27 +55,11 @@ def assert_json_repeats(stored, fit):
         assert json.dumps(stored[key]) == json.dumps(getattr(fit, key)), key
 
 
-def test_a_result_and_a_rate_can_be_built_and_read():
-    for verdict in map(Verdict, ["consistent", "violated", "inconclusive"]):
-        result = Result(verdict, "Because.")
-        assert (result.verdict, result.reason) == (verdict, "Because.")
-        assert result == Result(verdict=verdict, reason="Because.")
-        assert bool(result) == (verdict == "consistent")
-        assert str(result) == f"{verdict.value}: Because."
-    rate = Rate("upper", -0.5, 2.0, True, False, "n")
-    assert (rate.kind, rate.exponent, rate.log_power) == ("upper", -0.5, 2.0)
-    assert (rate.soft, rate.exponential, rate.variable) == (True, False, "n")
-    assert Rate.parse(str(rate)) == rate
-    assert Rate.parse("Theta(1/n)") == Rate("tight", -1)
-    assert Rate.parse("O(exp(-c n))").exponential
-
-
 def test_check_rate_gives_a_verdict_and_a_fit():
-    result = check_rate(N, ERRORS, Rate("tight", -1))
-    assert isinstance(result, RateResult)
+    result = check_rate(N, ERRORS, "Theta(1/n)")
     assert isinstance(result, Result)
     assert result
-    assert result.verdict is Verdict.CONSISTENT
+    assert result.verdict == "consistent"
     assert isinstance(result.reason, str)
     assert result.slope == pytest.approx(-1, abs=0.01)
     low, high = result.interval
@@ -89,19 +69,6 @@ def test_check_rate_gives_a_verdict_and_a_fit():
     assert check_rate(N, ERRORS, "O(n^-2)").verdict == "violated"
     with pytest.raises(AssertionError):
         assert_rate(N, ERRORS, "O(n^-2)")
-
-
-def test_without_a_usable_range_check_rate_gives_nan_and_fit_rate_gives_none():
-    result = check_rate(N, ERRORS, "O(1/n)", floor=1)
-    assert not result
-    assert result.verdict == "inconclusive"
-    assert [math.isnan(x) for x in (result.slope, *result.interval, *result.window)] == [True] * 5
-    fits = fit_rate(log(), "O(1/n)", floor=1)
-    fit = fits.groups[""]
-    assert not fits
-    assert fits.verdict == fit.verdict == "inconclusive"
-    assert (fits.slope, fits.interval, fit.slope, fit.interval, fit.window) == (None,) * 5
-    assert_json_repeats(fits.as_json(), fit)
 
 
 def test_fit_rate_of_one_group(tmp_path):
@@ -137,9 +104,7 @@ def test_fit_rate_of_several_groups():
     assert verdicts == {"fast": "consistent", "slow": "violated"}
     assert not fits
     assert fits.verdict == "violated"
-    for attribute in ("slope", "interval"):
-        with pytest.raises(ValueError):  # noqa: PT011
-            getattr(fits, attribute)
+    assert (fits.slope, fits.interval) == (None, None)
     stored = fits.as_json()
     assert (stored["claim"], stored["verdict"]) == ("O(1/n)", "violated")
     for name, fit in fits.groups.items():
@@ -147,6 +112,7 @@ def test_fit_rate_of_several_groups():
         assert_json_repeats(stored["groups"][name], fit)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("algorithm", "slope"), [("CLOP", CLOP_SLOPE), (Spsa, SPSA_SLOPE)])
 def test_a_seed_still_gives_the_same_slope(algorithm, slope):
     fits = run_rate(algorithm, SPHERE, 200, "O(1/n)", runs=8, seed=3, jobs=1, fresh=True)
