@@ -98,6 +98,8 @@ class Limit:
             sign = value_of(formula, dict.fromkeys(unknown, 0.5) | dict(self.values))
             return Growth(math.nan, sign=math.copysign(1.0, sign))
         value = float(value_of(formula, self.values))
+        if value == 0 and symbols_of(formula):  # as exp(-mu T) does, it has underflowed
+            value = math.ulp(0.0)
         if value == 0 or not math.isfinite(value):
             raise NotationError("a constant factor cannot be zero or infinite")
         return Growth(abs(value), sign=math.copysign(1.0, value))

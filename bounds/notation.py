@@ -2,16 +2,36 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal, cast
 
-from .formula import Formula, NotationError, Operation, node, symbols_of, text_of, value_of
-from .spelling import FUNCTIONS, LOG_BASES, NUMBER, Token, plain_name, plain_text, tokens_of
+from .formula import (
+    Formula,
+    Node,
+    NotationError,
+    Operation,
+    node,
+    renamed,
+    symbols_of,
+    text_of,
+    value_of,
+)
+from .spelling import (
+    FUNCTIONS,
+    LOG_BASES,
+    NUMBER,
+    Token,
+    as_symbol,
+    plain_name,
+    plain_text,
+    tokens_of,
+)
 
 Kind = Literal["upper", "lower", "tight"]
 
 MAX_LENGTH = 200
+ENDS_PRODUCT = ("", ")", "+", "-", ",", "∨", "∧")
 SIGNS: dict[Kind, str] = {"upper": "O", "lower": "Ω", "tight": "Θ"}
 _KINDS: dict[str, Kind] = {"o": "upper", "omega": "lower", "theta": "tight"}
 _HEAD = re.compile(
@@ -19,22 +39,34 @@ _HEAD = re.compile(
     r"(?P<after>~|[-_]?tilde)?(?P<p>_?p|_\(\s*\(?p\)?\s*\))?\s*(?P<body>\(.*)",
     re.IGNORECASE | re.DOTALL,
 )
+_RELATION = re.compile(r"\s*(?P<sign>[<>]=|≲|≳|≍)(?P<body>.*)", re.DOTALL)
+_RELATIONS: dict[str, Kind] = {
+    "<=": "upper",
+    ">=": "lower",
+    "≲": "upper",
+    "≳": "lower",
+    "≍": "tight",
+}
 
 
 @dataclass(frozen=True)
 class Statement:
-    """O, Ω or Θ of a formula in any number of symbols."""
+    """O, Ω or Θ of a formula in any number of symbols; or a bound with its constants."""
 
     kind: Kind
     formula: Formula
     soft: bool = False
     in_probability: bool = False
+    has_constants: bool = False
+    text: str = ""  # as it was typed
 
     @property
     def head(self) -> str:
         return head_text(self.kind, self.soft, self.in_probability)
 
     def __str__(self) -> str:
+        if self.has_constants:
+            return f"{'<=' if self.kind == 'upper' else '>='} {text_of(self.formula)}"
         return f"{self.head}({text_of(self.formula)})"
 
 
@@ -42,21 +74,47 @@ def head_text(kind: Kind, soft: bool, in_probability: bool) -> str:
     return SIGNS[kind] + ("~" if soft else "") + ("_p" if in_probability else "")
 
 
-def read_statement(text: str, names: Collection[str] = ()) -> Statement:
+def read_statement(
+    text: str, names: Collection[str] = (), given: Mapping[str, float] | None = None
+) -> Statement:
     """`names` are the axes, which decide whether KT is one symbol or two."""
     if not isinstance(text, str) or len(text) > MAX_LENGTH:
         raise NotationError(f"it must be a text of at most {MAX_LENGTH} characters")
-    head = _HEAD.fullmatch(plain_text(text))
+    if re.search(r"\bpoly", plain := plain_text(text)):
+        raise NotationError(
+            "no experiment can test an unknown power: name it, as in log(n)^2, or write O~(...) "
+            "to allow one factor of the logarithm"
+        )
+    relation = _RELATION.fullmatch(plain)
+    head = _HEAD.fullmatch(relation["body"] if relation else plain)
+    if relation and not head:
+        formula = read_formula(relation["body"], names, given)
+        kind, has_constants = _RELATIONS[relation["sign"]], "=" in relation["sign"]
+        return Statement(kind, formula, has_constants=has_constants, text=text)
     if not head:
-        raise NotationError("it must start with O, Omega or Theta and a bracket")
+        raise NotationError("it must start with O, Omega or Theta and a bracket, or with <= or >=")
     if head["kind"] == "o" or (head["kind"] == "omega" and re.search(r"ω|\\omega", text[:20])):
         raise NotationError("no experiment can tell little-o from O, or little-omega from Omega")
-    parser = _Parser(tokens_of(head["body"], names), names)
-    formula = parser.atom()
-    if parser.tokens:
-        raise NotationError(f"{parser.peek()!r} follows the closing bracket")
+    formula = read_formula(head["body"], names, given, is_bracketed=True)
     is_soft = bool(head["before"] or head["after"])
-    return Statement(_KINDS[head["kind"].lower()], formula, is_soft, bool(head["p"]))
+    return Statement(_KINDS[head["kind"].lower()], formula, is_soft, bool(head["p"]), text=text)
+
+
+def read_formula(
+    plain: str,
+    names: Collection[str],
+    given: Mapping[str, float] | None,
+    is_bracketed: bool = False,
+) -> Formula:
+    """Read plain text, with each symbol that is `given` replaced by its number."""
+    known = {plain_text(name): float(value) for name, value in (given or {}).items()}
+    if clash := set(known) & {plain_text(name) for name in names}:
+        raise NotationError(f"{min(clash)} is an axis, so it cannot be given")
+    parser = _Parser(tokens_of(plain, [*names, *known]), names)
+    formula = parser.atom() if is_bracketed else parser.extreme()
+    if parser.tokens:
+        raise NotationError(f"{parser.peek()!r} follows the end of the formula")
+    return renamed(formula, {as_symbol(name): value for name, value in known.items()})
 
 
 class _Parser:
@@ -98,7 +156,19 @@ class _Parser:
         return self.is_symbol() and self.tokens[0].is_glued
 
     def is_at_end_of_product(self) -> bool:
-        return self.peek() in ("", ")", "+", "-", ",") or (self.is_in_bars and self.peek() == "|")
+        return self.peek() in ENDS_PRODUCT or (self.is_in_bars and self.peek() == "|")
+
+    def extreme(self) -> Formula:
+        """Read a ∨ b as the maximum, and a ∧ b as the minimum."""
+        terms, sign = [], ""
+        while not terms or (self.peek() in ("∨", "∧") and sign in ("", self.peek())):
+            sign = self.next() if terms else ""
+            starts_with_bracket, term = self.peek() == "(", self.sum()
+            is_sum = isinstance(term, Node) and term.operation == "sum" and not starts_with_bracket
+            if is_sum and (sign or self.peek() in ("∨", "∧")):
+                raise NotationError("brackets must show whether + comes before ∨ and ∧")
+            terms.append(term)
+        return node("max" if sign == "∨" else "min", *terms) if sign else terms[0]
 
     def sum(self) -> Formula:
         terms = [self.term()]
@@ -210,7 +280,7 @@ class _Parser:
 
     def enclosed(self, closing: str) -> Formula:
         outside, self.is_in_bars = self.is_in_bars, closing == "|"
-        formula = self.sum()
+        formula = self.extreme()
         self.expect(closing)
         self.is_in_bars = outside
         return formula

@@ -172,20 +172,21 @@ def only_axis(formula: Formula) -> str:
         return varying[0]
     raise NotationError(
         f"it has the symbols {' and '.join(symbols)}, but the runs have one axis: leave constants "
-        "out, or give an axis for each symbol, as --x n,d does"
+        "out, give their values with given, or give an axis for each symbol, as --x n,d does"
     )
 
 
 @contextmanager
 def reading(text: object, axes: Collection[str] = ()) -> Iterator[None]:
     """Turn what is wrong with a claim into a message that quotes it."""
+    text = text.text if isinstance(text, Statement) else text
     try:
         yield
     except UnknownSymbolError as error:
         listed = f": the axes are {', '.join(axes)}" if axes else ""
         raise ValueError(
             f"cannot read the rate {text!r:.80}: {error} is no axis{listed}. Leave constants out, "
-            "and give each exponent as a number"
+            "or give their values with given"
         ) from None
     except NotationError as error:
         raise ValueError(

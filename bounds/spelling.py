@@ -16,6 +16,8 @@ _SYNONYMS = {"epsilon": "eps", "lamda": "lambda"}
 _SPELLINGS = {
     r"\\sqrt\s*\[([^\]]+)\]": r" nthroot(\1) ", "∛": " nthroot(3) ", "∜": " nthroot(4) ",
     r"\\(left|right|[bB]igg?[lr]?|math(cal|rm|bb|scr)|operatorname|text|displaystyle)\b|\$": "",
+    r"\\lesssim": "≲", r"\\gtrsim": "≳", r"\\asymp": "≍", r"\\(vee|lor)\b": "∨",
+    r"\\(wedge|land)\b": "∧", r"[≤⩽]|\\le(q|qslant)?\b": "<=", r"[≥⩾]|\\ge(q|qslant)?\b": ">=",
     r"\\lceil|⌈": " ceil(", r"\\lfloor|⌊": " floor(", r"\\r(ceil|floor)|[⌉⌋]": ")",
     r"\\[,;!: ]": " ", r"(?:Δ|\\Delta\s*)([tx])\b": r" d\1 ", "Δ": " gap ", "Ω": "Omega",
     "Θ": "Theta", "√": " sqrt ", "[−–]": "-", r"[·×⋅]|\\(cdot|times)": "*", "⁄": "/",
@@ -34,6 +36,10 @@ class Token(NamedTuple):
 def plain_name(name: str) -> str:
     """Give the form in which symbols and axes are compared: ε is eps, and K is k."""
     word = plain_text(name).lower()
+    return _SYNONYMS.get(word, word)
+
+
+def as_symbol(word: str) -> str:
     return _SYNONYMS.get(word, word)
 
 
@@ -85,7 +91,7 @@ def _split_word(word: str, names: Collection[str]) -> list[str]:
         return [word]
     if word.lower() in FUNCTIONS:
         return [word.lower()]
-    pieces = sorted({*known, "c", "n", "k", "t"}, key=len, reverse=True)
+    pieces = sorted({*known, "c", "n", "k", "t", *("e" if known else "")}, key=len, reverse=True)
     functions = "|".join(["log10", "log2", *_GLUED_FUNCTIONS])
     split = []
     for part in filter(None, re.split(f"({functions})", word, flags=re.IGNORECASE)):
@@ -95,5 +101,5 @@ def _split_word(word: str, names: Collection[str]) -> list[str]:
         elif len(part) == 1 or "".join(letters) == part:
             split += letters or [part]
         else:
-            return [_SYNONYMS.get(word, word)]
+            return [as_symbol(word)]
     return split

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from ..algorithms.protocols import Algorithm, Problem
-    from .checks.contrasts import check_envelope, check_ordering, check_probability, check_value
+    from .checks.constants import check_envelope, check_ordering, check_probability, check_value
     from .checks.rate import assert_rate, check_rate
     from .checks.speed_up import check_speed_up
     from .core.provenance import __version__
@@ -35,7 +35,7 @@ __all__ = [
 ]
 _HOMES = {
     "..algorithms.protocols": ["Algorithm", "Problem"],
-    ".checks.contrasts": ["check_envelope", "check_ordering", "check_probability", "check_value"],
+    ".checks.constants": ["check_envelope", "check_ordering", "check_probability", "check_value"],
     ".checks.rate": ["assert_rate", "check_rate"],
     ".checks.speed_up": ["check_speed_up"],
     ".core.provenance": ["__version__"],

@@ -1,21 +1,50 @@
-"""The one result, which every entry point returns."""
+"""The one result, which every entry point returns. It is plain data, and its words are made last."""
 
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from .core.finding import Finding
-from .core.verdict import Cause, Verdict
+from .core.figure import Panel
+from .core.remarks import Remark, remark, say
+from .core.runs import Curve, Runs
+from .core.sharpness import Sharpness
+from .core.standing import Span, Standing
+from .core.verdict import WORST_FIRST, Cause, Verdict
+from .core.words import sentences
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_LINKS = {
+    Verdict.CONSISTENT: ", which agrees with the claim {}.",
+    Verdict.VIOLATED: ", which on this range breaks the claim {}.",
+    Verdict.INCONCLUSIVE: ", and the claim is {}.",
+    None: ".",
+}
+_STATES = {
+    Verdict.CONSISTENT: "the claim holds",
+    Verdict.VIOLATED: "the claim fails",
+    Verdict.INCONCLUSIVE: "the claim is undecided",
+    None: "nothing is claimed",
+}
 
 
-class Result(Finding):
+@dataclass(frozen=True, repr=False)
+class Result:
     """A verdict with its reason, and all that it rests on. It is true only if consistent.
 
     Attributes:
         verdict: "consistent", "violated" or "inconclusive"; None if nothing was claimed.
         cause: why it is inconclusive, as one of the words of `Cause`; otherwise None.
-        reason: what was found and what to do, in sentences.
+        ground: the rule or guard that gave the verdict, as its `name` and `numbers`.
         slope, interval, window: the fitted slope, its 95% interval, and where it was fitted. For
             exp(-c n) the slope is that of the logarithm against n, so -c.
+        excess: the model's estimate of the final slope against the claim, and its standard error.
+        constant, worst: the least constant with which the claim holds on what was measured, and
+            the point that needs it. For a lower bound it is the greatest.
+        is_loose: whether a claim that holds is clearly not tight.
         sharpness: how small an error the check would see, as its `kind`, `value` and `words`.
         orders: the local slopes of an exact curve.
         runs, data: the number of runs, and their values as a long DataFrame.
@@ -27,6 +56,106 @@ class Result(Finding):
         standing: for one of those groups, its final value and its difference from the first.
     """
 
+    verdict: Verdict | None = None
+    _: KW_ONLY
+    cause: Cause | None = None
+    ground: Remark | None = None
+    finding: Remark | None = None  # the curve's trend, which opens the reason
+    details: Sequence[Remark] = ()
+    claim: str | None = None
+    slope: float | None = field(default=None, compare=False)
+    interval: Span | None = field(default=None, compare=False)
+    window: Span | None = field(default=None, compare=False)
+    excess: tuple[float, float] | None = field(default=None, compare=False)
+    constant: float | None = field(default=None, compare=False)
+    worst: Mapping[str, Any] | None = field(default=None, compare=False)
+    is_loose: bool = False
+    sharpness: Sharpness | None = field(default=None, compare=False)
+    orders: list[float] = field(default_factory=list, compare=False)
+    runs: int = 0
+    algorithm: str | None = None
+    problem: str | None = None
+    seed: int | None = None
+    command: str = field(default="", compare=False)  # that repeats it
+    name: str = ""  # within a comparison
+    notes: list[str] = field(default_factory=list, compare=False)
+    members: Sequence["Result"] = field(default=(), compare=False)  # of a comparison
+    standing: Standing | None = field(default=None, compare=False)
+    parts: Mapping[str, "Result"] = field(default_factory=dict, compare=False)
+    axis_to_extend: str | None = field(default=None, compare=False)
+    measured: Runs | None = field(default=None, compare=False)
+    curve: Curve | None = field(default=None, compare=False)  # what a baseline compares
+    panels: list[Panel] = field(default_factory=list, compare=False)  # the figure
+
+    @property
+    def reason(self) -> str:
+        """What was found and what to do, in sentences."""
+        found = say(self.finding)
+        if self.finding:
+            found += _LINKS[self.verdict].format(self.finding.numbers["rate"])
+        is_decided = self.verdict in (Verdict.CONSISTENT, Verdict.VIOLATED)
+        opening = (found, say(self.ground))[:: 1 if is_decided else -1]
+        standings = (member.standing.words for member in self.members if member.standing)
+        lines = [sentences(*standings, *opening, *map(say, self.details))]
+        lines += [f"In {axis}, {_STATES[p.verdict]}. {p.reason}" for axis, p in self.parts.items()]
+        lines += [f"{member.name}: {member.reason}" for member in self.members]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def headline(self) -> str:
+        """The verdict, with a word of warning if the claim holds loosely."""
+        is_loose = bool(self) and self.is_loose
+        return "consistent (holds, but is not tight)" if is_loose else self.verdict or "estimate"
+
+    @property
+    def groups(self) -> Mapping[str, "Result"]:
+        """Each algorithm's or group's own result, by its name."""
+        return {member.name: member for member in self.members or [self]}
+
+    @property
+    def data(self) -> "pd.DataFrame":
+        """The raw runs, with the columns `run`, each axis and `value`; and `group`, if several."""
+        import pandas as pd
+
+        if self.members:
+            frames = [member.data.assign(group=member.name) for member in self.members]
+            return pd.concat(frames, ignore_index=True)
+        return self.measured.frame() if self.measured else pd.DataFrame()
+
+    def withheld(self, cause: Cause, name: str, /, **numbers: Any) -> "Result":
+        """Give the same findings with no verdict, on the ground of this name."""
+        kept = [self.ground, *self.details] if self.parts and self.ground else self.details
+        details = [each for each in kept if each.name not in _OF_A_VERDICT]
+        ground = remark(name, **numbers)
+        return replace(
+            self, verdict=Verdict.INCONCLUSIVE, cause=cause, ground=ground, details=details
+        )
+
+    def remarking(self, name: str, /, **numbers: Any) -> "Result":
+        return replace(self, details=[*self.details, remark(name, **numbers)])
+
+    def as_json(self) -> dict[str, Any]:
+        """Give what `--json` prints, and what a report stores. What is unknown is null."""
+        plain = ("claim", "verdict", "cause", "reason", "runs", "algorithm", "problem", "seed")
+        numbers = ("slope", "interval", "window", "excess", "constant")
+        optional = {
+            "worst": self.worst
+            and {k: v if _is_plain(v) else repr(v) for k, v in self.worst.items()},
+            "is_loose": bool(self) and self.is_loose,
+            "sharpness": self.sharpness and asdict(self.sharpness),
+            "standing": self.standing and asdict(self.standing),
+            "orders": self.orders,
+            "parts": {name: part.as_json() for name, part in self.parts.items()},
+            "groups": {member.name: member.as_json() for member in self.members},
+        }
+        return {
+            **{name: getattr(self, name) for name in plain},
+            "ground": self.ground and self.ground.name,
+            **{name: _known(getattr(self, name)) for name in numbers},
+            "notes": self.notes,
+            **{name: value for name, value in optional.items() if value},
+        }
+
     def plot(self, ax: Any = None) -> Any:
         """Draw on these matplotlib axes, or the current ones, in their style. Return them.
 
@@ -37,20 +166,49 @@ class Result(Finding):
 
         return plot(self.panels, ax)
 
-    def _repr_html_(self) -> str:
-        from .report.folder import notebook_html
-
-        return notebook_html(self)
-
     def save(self, folder: str | Path, width: float | None = None) -> None:
         """Write the figure, the table, the raw runs and a page to this folder.
 
         `width` is the figure's, in inches. At that width no text is under 7 points.
         """
-        from .report.folder import save_finding  # matplotlib takes half a second to import
+        from .report.folder import save_result  # matplotlib takes half a second to import
 
-        save_finding(self, Path(folder).expanduser(), width)
+        save_result(self, Path(folder).expanduser(), width)
+
+    def _repr_html_(self) -> str:
+        from .report.folder import notebook_html
+
+        return notebook_html(self)
+
+    def __bool__(self) -> bool:
+        """Be true for `consistent` alone, so that `assert check_rate(...)` can fail."""
+        return self.verdict == Verdict.CONSISTENT
+
+    def __repr__(self) -> str:
+        notes = dict.fromkeys(note for each in (self, *self.members) for note in each.notes)
+        return "\n".join([f"{self.headline}: {self.reason}", *notes])
 
 
-def undecided(cause: Cause, reason: str) -> Result:
-    return Result(Verdict.INCONCLUSIVE, reason, cause=cause)
+_OF_A_VERDICT = ("ruled-out", "unseen", "check-assumptions", "check-constants", "at-each")
+
+
+def decided(verdict: Verdict, name: str, /, **numbers: Any) -> Result:
+    return Result(verdict, ground=remark(name, **numbers))
+
+
+def undecided(cause: Cause, name: str, /, **numbers: Any) -> Result:
+    return Result().withheld(cause, name, **numbers)
+
+
+def worst_of(results: Iterable[Result]) -> Result:
+    """Give the one with the worst verdict, and among equals the one with the largest excess."""
+    return min(results, key=lambda r: (WORST_FIRST.index(r.verdict), -(r.excess or [0])[0]))
+
+
+def _known(value: float | Span | None) -> float | Span | None:
+    numbers = value if isinstance(value, tuple) else [value]
+    return value if all(each is not None and math.isfinite(each) for each in numbers) else None
+
+
+def _is_plain(value: Any) -> bool:
+    return value is None or isinstance(value, str | int | float)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,13 +42,25 @@ def require_small_grid(axes: Mapping[str, Floats]) -> None:
         )
 
 
-def as_named_runs(axes: Mapping[str, ArrayLike], values: ArrayLike, is_one_enough: bool) -> Runs:
+def with_axis(values: Any, grids: Mapping[str, Floats], name: str | None) -> Any:
+    """Repeat runs along an axis that they do not depend on, if one is named."""
+    if name is None:
+        return values
+    position = 1 + list(grids).index(name)
+    return np.expand_dims(values, position).repeat(len(grids[name]), position)
+
+
+def as_named_runs(
+    axes: Mapping[str, ArrayLike], values: ArrayLike, is_one_enough: bool, failure: str | None
+) -> Runs:
     grids = {str(name): as_floats(str(name), grid).filled(np.inf) for name, grid in axes.items()}
     for name, grid in grids.items():
         is_flat = grid.ndim == 1 and len(np.unique(grid)) == len(grid) > 0
         if not (is_flat and np.isfinite(grid).all() and grid.min() >= 0):
             raise ValueError(f"the axis {name} must be a flat list of distinct values, 0 or more")
     require_small_grid(grids)
+    if failure in grids and np.ndim(values) == len(grids):  # one set of runs serves every chance
+        values = with_axis(np.ma.asarray(values), grids, failure)
     if len(grids) == 1:
         runs = as_runs(next(iter(grids.values())), values, is_one_enough=is_one_enough)
         return Runs(grids, runs.values, are_axes_named=True)

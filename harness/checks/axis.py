@@ -1,11 +1,11 @@
 """Which way an axis goes. The rules see only an x that grows; the user sees what they wrote."""
 
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from ...bounds.formula import symbols_of
-from ...bounds.notation import read_statement
+from ...bounds.formula import powers_of, renamed, symbols_of
+from ...bounds.notation import Statement, read_statement
 from ...bounds.rate import (
     PRECISIONS,
     Rate,
@@ -16,9 +16,8 @@ from ...bounds.rate import (
 )
 from ...bounds.spelling import plain_name
 from ..core.runs import Floats, Runs
-from ..core.words import from_to
 
-Claim = str | Rate
+Claim = str | Rate | Statement
 COUNTS = ("n", "k", "m", "d")  # by custom, these grow
 _BUDGETS = ("n", "t", "evaluations", "budget", "samples", "step", "steps", "iteration", "round")
 _ALSO_CALLED = {
@@ -34,6 +33,7 @@ _ALSO_CALLED = {
 class Axis:
     name: str
     shrinks: bool = False  # its values go to 0, so x is their inverse
+    is_further: bool = False  # it is not a grid's long main axis, so a few values will do
 
     @property
     def sign(self) -> int:
@@ -43,21 +43,6 @@ class Axis:
     def turned(self, values: Floats) -> Floats:
         """From the user's values to x, or back."""
         return 1 / values if self.shrinks else values
-
-    def growing(self, runs: Runs) -> Runs:
-        if self.shrinks:
-            runs = runs.at(np.flatnonzero(runs.n > 0))
-        x = self.turned(runs.n)
-        turned = replace(runs, axes={**runs.axes, runs.axis: x})
-        return turned if np.all(np.diff(x) > 0) else turned.at(np.argsort(x))
-
-    def ends(self, x: Floats) -> tuple[float, float]:
-        """The two ends of a stretch of x, in the user's values, with the smaller first."""
-        low, high = sorted(self.turned(x[[0, -1]]).tolist())
-        return low, high
-
-    def stretch_text(self, x: Floats) -> str:
-        return from_to(self.name, *self.turned(x[[0, -1]]))
 
 
 def goes_to_zero(name: str, grid: Floats) -> bool:
@@ -69,30 +54,50 @@ def axis_named(symbol: str, axes: list[str]) -> str | None:
     """Letter case matters only where it tells two axes apart. n, t and T all mean the budget."""
     if symbol in axes:
         return symbol
-    plain = {axis: plain_name(axis.removeprefix("1/")) for axis in axes}
+    plain = {axis: plain_name(axis.removeprefix("1/").removeprefix("1-")) for axis in axes}
     wanted = [plain_name(symbol), *_ALSO_CALLED.get(plain_name(symbol), ())]
     return next((axis for name in wanted for axis in axes if plain[axis] == name), None)
 
 
-def check_claim(claim: Claim | None, axes: list[str] | None = None) -> Rate | None:
-    """A typing slip should not wait for the runs. Without `axes`, any one letter will do."""
-    if isinstance(claim, Rate) or claim is None:
+def parsed(
+    claim: Claim, axes: Collection[str], given: Mapping[str, float] | None
+) -> Statement | Rate:
+    """Read a claim once. Inside O, a factor such as C or c_1 is 1."""
+    if isinstance(claim, Rate | Statement):
+        return claim
+    with reading(claim, axes):
+        statement = read_statement(claim, [name.removeprefix("1/") for name in axes], given)
+    powers = [power for power in powers_of(statement.formula) if symbols_of(power[1])]
+    unknown = {name for power in powers for part in power for name in symbols_of(part)}
+    factors = [
+        name
+        for name in symbols_of(statement.formula)
+        if re.fullmatch(r"[cC](_\w+)?", name) and not (name in unknown or name in axes)
+    ]
+    formula = renamed(
+        statement.formula, {} if statement.has_constants else dict.fromkeys(factors, 1.0)
+    )
+    return replace(statement, formula=formula)
+
+
+def check_claim(claim: Statement | Rate | None, axes: list[str] | None = None) -> Rate | None:
+    """Give the rate on one axis, before any runs. Without `axes`, any one letter will do."""
+    if not isinstance(claim, Statement):
         return claim
     with reading(claim, axes or ()):
         symbol = _symbol_of(claim, axes)
-        return Rate.along(read_statement(claim, axes or ()), symbol, shrinks_by_custom(symbol))
+        return None if claim.has_constants else Rate.along(claim, symbol, shrinks_by_custom(symbol))
 
 
-def _symbol_of(claim: str, axes: list[str] | None) -> str:
-    statement = read_statement(claim, axes or ())
+def _symbol_of(statement: Statement, axes: list[str] | None) -> str:
     if axes is None:
         return only_axis(statement.formula)
     symbols = symbols_of(statement.formula)
     return next((symbol for symbol in symbols if axis_named(symbol, axes)), axes[0])
 
 
-def read_claim(claim: Claim | None, runs: Runs) -> tuple[Axis, Rate | None]:
-    """What a claim says about runs on one axis."""
+def read_claim(claim: Statement | Rate | None, runs: Runs) -> tuple[Axis, Rate | None]:
+    """Say which way runs on one axis go, and what rate is claimed for them."""
     grid, label = runs.n, runs.label(runs.axis)
     if claim is None:
         shrinks = len(grid) > 1 and goes_to_zero(label, grid)
@@ -102,16 +107,13 @@ def read_claim(claim: Claim | None, runs: Runs) -> tuple[Axis, Rate | None]:
         symbol = claim.letter if isinstance(claim, Rate) else _symbol_of(claim, names)
         if names is None:
             require_axis_name(symbol, label)
-        if isinstance(claim, str) and not symbols_of(read_statement(claim).formula):
+        if isinstance(claim, Statement) and not symbols_of(claim.formula):
             symbol = "h" if grid.max() <= 1 else symbol  # O(1) suits an axis in either direction
-        is_named = runs.are_axes_named or plain_name(runs.labels.get(runs.axis, "")) == plain_name(
-            symbol
-        )
-        axis = _axis_of(symbol, grid, is_named)
-        if isinstance(claim, Rate):
-            return axis, claim
-        shrinks = axis.shrinks or shrinks_by_custom(symbol)
-        return axis, Rate.along(read_statement(claim, names or ()), symbol, shrinks)
+        is_labelled = plain_name(runs.labels.get(runs.axis, "")) == plain_name(symbol)
+        axis = _axis_of(symbol, grid, runs.are_axes_named or is_labelled)
+        if isinstance(claim, Rate) or claim.has_constants:
+            return axis, claim if isinstance(claim, Rate) else None
+        return axis, Rate.along(claim, symbol, axis.shrinks or shrinks_by_custom(symbol))
 
 
 def _axis_of(symbol: str, grid: Floats, is_named: bool) -> Axis:

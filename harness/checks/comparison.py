@@ -3,21 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
 from ..core.figure import Panel, panel, series
+from ..core.remarks import remark, say
 from ..core.runs import VALUE, Floats, Runs
 from ..core.standing import Span, Standing
-from ..core.words import number, sentences
-from ..result import Result
-from .axis import Axis, read_claim
-from .confidence import MIN_RUNS
-from .gaps import difference_of, estimate_of
-from .grid_claim import axis_of, main_axis
+from ..core.words import at_place
+from ..result import Result, worst_of
+from .axis import Axis, parsed, read_claim
+from .grid_claim import axes_of
 from .grids import GRID_POINTS
+from .limits import Estimate, difference_of, estimate_of, exact
 from .options import RateOptions
+from .prepare import as_errors, in_order
+from .statistic import MEAN
+from .thresholds import MIN_RUNS
 
 ALPHA = 0.05  # the chance of naming a wrong leader anywhere in one comparison
 MOST_POINTS = 4 * GRID_POINTS
@@ -25,39 +27,63 @@ MOST_POINTS = 4 * GRID_POINTS
 
 def compared(members: Sequence[Result], options: RateOptions) -> Result:
     """One result for the groups, each of which gets its standing against the first."""
-    whole = Result.of_groups(members)
+    members = [_titled(member) for member in members]
+    if len(members) == 1:
+        return members[0]
+    deciding = worst_of(members)
+    whole = Result(
+        deciding.verdict,
+        **{name: getattr(deciding, name) for name in ("cause", "claim", "problem", "seed")},
+        runs=min(member.runs for member in members),
+        members=members,
+        panels=[each for member in members for each in member.panels],
+    )
     measured = [member.measured for member in members if member.measured]
-    if len(members) < 2 or len(measured) < len(members):
+    if len(measured) < len(members):
         return whole
-    curves, place = _along_one_axis(measured)
+    curves, axis, place = _along_one_axis(measured, whole.claim, options)
     if not curves:
         return replace(whole, notes=["The groups share no place on their further axes."])
-    axis = axis_of(curves[0].axis, curves[0].n) if place else read_claim(whole.claim, curves[0])[0]
     curves = [_as_judged(each, axis, options) for each in curves]
     named = dict(zip((member.name for member in members), curves, strict=True))
-    is_log = all(each.x_log for each in members[0].panels[:1])
-    draw = partial(_overlay, named, members, axis, options, place, is_log)
-    x = _shared_checkpoints(curves)
-    if not len(x):
-        return replace(whole, draw=draw, notes=["The groups share no range, so none is ahead."])
+    whole = replace(whole, panels=[_overlay(named, members, axis, options, place)])
+    if not len(x := _shared_checkpoints(curves)):
+        return replace(whole, notes=["The groups share no range, so none is ahead."])
     standings = _standings({name: _on(runs, x) for name, runs in named.items()}, axis, options)
     members = [replace(m, standing=s) for m, s in zip(members, standings, strict=True)]
-    notes = [f"The groups are compared at {place}."] if place else []
+    notes = [f"The groups are compared at {at_place(place)}."] if place else []
     if not all(_has_all(runs.n, x) for runs in curves):
         notes.append("Their checkpoints differ, so runs were interpolated to compare them.")
-    reason = "\n".join([sentences(*(standing.words for standing in standings)), whole.reason])
-    return replace(whole, members=members, reason=reason, notes=notes, draw=draw)
+    return replace(whole, members=members, notes=notes)
 
 
-def _along_one_axis(groups: list[Runs]) -> tuple[list[Runs], str]:
-    """Each further axis is held at the farthest value that all groups have."""
-    main, place = main_axis(groups[0].axes), {}
-    for name, grid in groups[0].axes.items():
-        shared = [x for x in grid.tolist() if all(x in runs.axes.get(name, ()) for runs in groups)]
-        if name != main and not shared:
-            return [], ""
-        if name != main:
-            place[name] = (min if axis_of(name, grid).shrinks else max)(shared)
+def _titled(member: Result) -> Result:
+    titles = (". ".join(filter(None, [member.name, each.title])) for each in member.panels)
+    return replace(
+        member, panels=[replace(p, title=t) for p, t in zip(member.panels, titles, strict=True)]
+    )
+
+
+def _along_one_axis(
+    groups: list[Runs], claim: str | None, options: RateOptions
+) -> tuple[list[Runs], Axis, dict[str, float]]:
+    """Hold each further axis at the farthest value that all groups have."""
+    if len(groups[0].axes) == 1:
+        names = list(groups[0].axes) if groups[0].are_axes_named else []
+        return (
+            groups,
+            read_claim(parsed(claim, names, options.given) if claim else None, groups[0])[0],
+            {},
+        )
+    (main, axis), *others = axes_of(groups[0].axes, options).items()
+    place = {}
+    for name, other in others:
+        grid = groups[0].axes[name].tolist()
+        if not (
+            shared := [x for x in grid if all(x in runs.axes.get(name, ()) for runs in groups)]
+        ):
+            return [], axis, {}
+        place[name] = (min if other.shrinks else max)(shared)
 
     def curve(runs: Runs) -> Runs:
         at = (
@@ -65,27 +91,42 @@ def _along_one_axis(groups: list[Runs]) -> tuple[list[Runs], str]:
         )
         return replace(runs, axes={main: runs.axes[main]}, values=runs.values[:, *at])
 
-    words = ", ".join(f"{name} = {number(value)}" for name, value in place.items())
-    return ([*map(curve, groups)] if place else groups), words
+    return [*map(curve, groups)], axis, place
 
 
 def _as_judged(runs: Runs, axis: Axis, options: RateOptions) -> Runs:
-    """The size of the error, toward the limit, where the group has values."""
-    is_measured = (runs.n > 0) & ~np.isnan(runs.values).all(axis=0)
-    runs = runs.within(options.window) if options.window else runs.at(np.flatnonzero(is_measured))
-    runs = axis.growing(runs)
+    """Give the size of the error, against a size that grows, where the group has values."""
+    runs = in_order(
+        runs.at(np.flatnonzero(~np.isnan(runs.values).all(axis=0))), {runs.axis: axis}, options
+    )
     if len(runs.n) > MOST_POINTS:
         runs = runs.at(np.unique(np.geomspace(1, len(runs.n), MOST_POINTS).round().astype(int) - 1))
-    values = runs.values
-    if options.optimum != "unknown":
-        values = values - options.optimum
-        if options.statistic.name == "mean":  # of signed errors, whose mean is the quantity
-            values = values * np.where(np.sum(values, axis=0, where=np.isfinite(values)) < 0, -1, 1)
-            values = np.where(np.isinf(values), np.inf, values)
-        else:
-            values = np.abs(values)
-    is_censored = (values >= options.cap) | (np.isnan(values) & (not options.planned_stops))
-    return replace(runs, values=np.where(is_censored, np.inf, values))
+    values = as_errors(runs, options).values
+    if options.optimum != "unknown":  # signed errors have a mean that is the quantity
+        is_negative = np.sum(values, axis=0, where=np.isfinite(values)) < 0
+        is_turned = np.isfinite(values) & (is_negative if options.statistic == MEAN else values < 0)
+        values = np.where(is_turned, -values, values)
+    return replace(runs, axes={runs.axis: axis.turned(runs.n)}, values=values)
+
+
+def _estimate(values: Floats, options: RateOptions) -> Estimate:
+    return exact(values[0]) if options.exact else estimate_of(values, options.statistic)
+
+
+def _difference(runs: Runs, reference: Runs, options: RateOptions) -> tuple[Estimate, bool]:
+    """Also say whether it is paired, which needs runs of the same names, such as a seed."""
+    first, second = runs.values, reference.values
+    if options.exact:
+        with np.errstate(invalid="ignore"):
+            return exact(first[0] - second[0]), False
+    fewer, more = sorted([set(runs.names), set(reference.names)], key=len)
+    if is_paired := len(fewer) > 1 and fewer <= more:
+        rows = [{name: row for row, name in enumerate(r.names)} for r in (runs, reference)]
+        shared = [name for name in runs.names if name in fewer]
+        first, second = first[[rows[0][n] for n in shared]], second[[rows[1][n] for n in shared]]
+        is_missing = np.isnan(first) | np.isnan(second)
+        first, second = (np.where(is_missing, np.nan, each) for each in (first, second))
+    return difference_of(first, second, options.statistic, is_paired), is_paired
 
 
 def _shared_checkpoints(groups: list[Runs]) -> Floats:
@@ -118,10 +159,10 @@ def _standings(groups: dict[str, Runs], axis: Axis, options: RateOptions) -> lis
     (first, reference), *_ = groups.items()
     x, standings = axis.turned(reference.n).tolist(), []
     for name, runs in groups.items():
-        estimate = estimate_of(runs.values[:, -1:], options)
+        estimate = _estimate(runs.values[:, -1:], options)
         standing = Standing(x[-1], _known(estimate.value[0]), _span(*estimate.interval))
         if name != first:
-            difference, is_paired = difference_of(runs, reference, options)
+            difference, is_paired = _difference(runs, reference, options)
             low, high = (difference.limit(s, ALPHA / 2 / (len(groups) - 1)) for s in (-1, 1))
             standing = replace(
                 standing,
@@ -138,18 +179,14 @@ def _standings(groups: dict[str, Runs], axis: Axis, options: RateOptions) -> lis
                 obstacle = "runs failed or are missing at the end"
             else:
                 obstacle = "" if leads[-1] else "their difference at the end is within the noise"
-            words = f"It is unclear whether {name} or {first} is ahead, because {obstacle}."
+            found = remark("no-leader", name=name, first=first, why=obstacle)
             if not obstacle:
                 ahead, behind = (first, name) if low[-1] > 0 else (name, first)
                 since = x[np.flatnonzero(~leads).max(initial=-1) + 1]
                 standing = replace(standing, ahead=ahead, since=since)
-                start = (
-                    f"from {axis.name} = {number(since)} on"
-                    if since != x[-1]
-                    else "at the last checkpoint"
-                )
-                words = f"{ahead} is ahead of {behind} {start}."
-            standing = replace(standing, words=words)
+                start = {axis.name: since} if since != x[-1] else {}
+                found = remark("leads", ahead=ahead, behind=behind, place=start)
+            standing = replace(standing, words=say(found))
         standings.append(replace(standing, final_interval=None) if estimate.is_exact else standing)
     return standings
 
@@ -167,12 +204,11 @@ def _overlay(
     members: Sequence[Result],
     axis: Axis,
     options: RateOptions,
-    place: str,
-    is_log: bool,
-) -> list[Panel]:
+    place: dict[str, float],
+) -> Panel:
     lines = []
     for member, runs in zip(members, groups.values(), strict=True):
-        estimate = estimate_of(runs.values, options)
+        estimate = _estimate(runs.values, options)
         label = member.name if member.slope is None else f"{member.name} (slope {member.slope:.3g})"
         band = None if estimate.is_exact else estimate.interval
         lines.append(series(label, "measured", axis.turned(runs.n), estimate.value, band))
@@ -183,5 +219,8 @@ def _overlay(
         first.label(VALUE) if options.exact else f"{options.statistic.name} {first.label(VALUE)}"
     )
     is_positive = options.optimum != "unknown"
-    scales = {"x_log": is_log} | ({"y_log": True} if is_positive else {})
-    return [panel(first.label(first.axis), y_label, lines, title=place and f"At {place}", **scales)]
+    scales = {"x_log": all(each.x_log for each in members[0].panels[:1])} | (
+        {"y_log": True} if is_positive else {}
+    )
+    title = f"At {at_place(place)}" if place else ""
+    return panel(first.label(first.axis), y_label, lines, title=title, **scales)

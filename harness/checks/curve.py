@@ -1,133 +1,95 @@
-"""From runs to one curve on the log scale, with its covariance. The run is the unit of replication.
+"""The stretch of one line of cells that can be used, as a curve on the log scale."""
 
-Nothing is patched or dropped here. Where the data stop supporting the statistic, the range ends.
-"""
-
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..core.runs import Curve, Floats, Runs
-from ..core.words import number
-from .confidence import MIN_RUNS
+from ...bounds.rate import Rate
+from ..core.remarks import Remark, remark
+from ..core.runs import Curve, Floats
+from .differences import turns
+from .grids import GRID_POINTS, MAX_GRID_POINTS, chosen_checkpoints, first_on
 from .options import RateOptions
-from .statistic import Statistic, order_statistic, quantile_rank
+from .prepare import Cells, State
+from .round_off import peaks_of
+from .thresholds import MIN_CHECKPOINTS
 
-RESAMPLES = 400
-MIN_NONZERO_RUNS = 10
+_VANISHED = (State.ZERO, State.THIN, State.UNCLEAR)
 
 
 @dataclass(frozen=True)
-class Cut:
-    """Why the usable range ends early."""
+class Stretch:
+    whole: Cells  # the line, before the data could cut it
+    used: Cells
+    curve: Curve
+    hides: set[int]  # the sides, +1 for upper, on which the lost part might break a claim
+    remarks: list[Remark]
 
-    cause: str
-    hides: tuple[int, ...]  # the sides, +1 for upper, on which the lost part might break a claim
+    @property
+    def is_cut(self) -> bool:
+        return bool(np.any(self.whole.states != State.USABLE))
 
 
-def usable_range(
-    runs: Runs, options: RateOptions, shown: Callable[[Floats], Floats] = np.asarray
-) -> tuple[Runs, list[Cut]]:
-    """The runs up to the first checkpoint that cannot be used, and what lies beyond it.
+def stretch_of(line: Cells, rate: Rate | None, options: RateOptions) -> Stretch:
+    """Take the longest stretch of usable points, and say what the others may hide."""
+    options = replace(options, exact=line.is_exact)
+    first = first_on(line.axis, rate, options)
+    line = line.at({line.name: np.flatnonzero((line.states != State.HOLE) & (line.x >= first))})
+    states, shown, remarks = line.states, line.grids[line.name], []
+    if line.is_exact and len(states) > 2 * MAX_GRID_POINTS:  # an oscillation may touch zero
+        is_touch = (states == State.ZERO) & np.append(states[1:] == State.USABLE, False)
+        line = line.at({line.name: np.flatnonzero(~is_touch)})
+        states, shown = line.states, line.grids[line.name]
+    gaps = np.concatenate([[-1], np.flatnonzero(states != State.USABLE), [len(states)]])
+    longest = len(gaps) - 2 - int(np.diff(gaps)[::-1].argmax())
+    start, end = int(gaps[longest]) + 1, int(gaps[longest + 1])
+    for name, index in [("starts-late", start - 1), ("ends-early", end)]:
+        if 0 <= index < len(states):
+            cause = State(states[index]).name.lower()
+            remarks.append(remark(name, cause=cause, at=shown[index], floor=options.floor))
+    lost, hides = states[min(end, len(states) // 2) :], set()
+    if np.isin(lost, _VANISHED).any():  # unless it ends at the bottom, it could hold a stall too
+        hides = {-1} if lost[-1] in (State.ZERO, State.ROUND_OFF) else {-1, +1}
+    hides |= {+1} if State.FAILED in lost else set()
 
-    In the result, censored values have been set to the cap, and only planned stops are missing.
-    `shown` turns checkpoints into the user's.
-    """
-    statistic, floor, cap = options.statistic, options.floor, options.cap
-    missing = np.isnan(runs.values)
-    censored = (runs.values >= cap) | (missing & (not options.planned_stops))
-    values = np.where(censored, np.inf, runs.values)
-    present = np.sum(~np.isnan(values), axis=0)
-    zeros = np.sum(values == 0, axis=0)
-    level = statistic.level
-    if level is None:
-        too_censored = censored.any(axis=0)
-        too_many_zeros = present - zeros < np.minimum(present, MIN_NONZERO_RUNS)
-        advice = " (a quantile would tolerate a few)"
-    else:
-        too_censored = censored.sum(axis=0) > (1 - level) / 2 * present
-        too_many_zeros = zeros > level / 2 * present
-        advice = ""
-    at_floor = (point_estimate(values, statistic) <= floor) & (present > 0)
-    vanished = too_many_zeros | at_floor
-    # Unless the curve ends at the bottom, the lost part could still hold a stall.
-    lives_on = len(present) and (
-        not at_floor[-1] or 2 * np.sum(values[:, -1] > floor) > present[-1]
+    used = line.at({line.name: slice(start, end)})
+    if line.is_exact or len(used.x) > MAX_GRID_POINTS:
+        spread = chosen_checkpoints(line.axis, shown[start:end], rate, options)
+        is_thinned = len(used.x) > max(len(spread), GRID_POINTS)
+        oscillates = is_thinned and turns(used.logs[len(used.x) // 4 :]) > 1
+        used = _peaks(used, rate) if oscillates else used.at({line.name: spread})
+        remarks += [remark("peaks")] * oscillates
+    is_vanishing = end < len(states) and states[end] in (State.ZERO, State.THIN)
+    curve = Curve(
+        "exact" if line.is_exact else line.statistic.name,
+        used.x,
+        used.logs,
+        used.pulls.T @ used.pulls,
+        int(used.counts.min(initial=line.counts.max(initial=0))),
+        float(np.exp(line.logs[end])) if is_vanishing else None,
     )
-    bottom = f"the floor of {number(floor)}" if floor else "zeros"
-    gates = [
-        (too_censored, "censored or missing runs", advice, (+1,)),
-        (present < min(len(values), MIN_RUNS), "too few remaining runs", "", ()),
-        (vanished, bottom, "", (-1, +1) if lives_on else (-1,)),
-    ]
-    found = sorted(
-        (int(at.argmax()), cause, hint, hides) for at, cause, hint, hides in gates if at.any()
-    )
-    cuts = [
-        Cut(f"{cause} at checkpoint {number(shown(runs.n)[index])}{hint}", hides)
-        for index, cause, hint, hides in found
-    ]
-    end = found[0][0] if found else len(runs.n)
-    if cap == np.inf:
-        cap = float(np.max(values, where=np.isfinite(values), initial=0.0))
-    return replace(runs, values=np.minimum(values, cap)).at(slice(end)), cuts
+    return Stretch(line, used, curve, hides, remarks)
 
 
-def point_estimate(values: Floats, statistic: Statistic) -> Floats:
-    """The statistic at each checkpoint, over the values that are not missing."""
-    present = ~np.isnan(values)
-    counts = np.maximum(present.sum(axis=0), 1)
-    if statistic.level is not None:
-        ranks = [quantile_rank(statistic.level, count) - 1 for count in counts.tolist()]
-        return np.sort(values, axis=0)[ranks, np.arange(len(ranks))]
-    if statistic.name == "mean":
-        return np.sum(values / counts, axis=0, where=present)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        return np.exp(np.sum(np.log(values), axis=0, where=present) / counts)
+def _peaks(line: Cells, rate: Rate | None) -> Cells:
+    """In each of a few blocks, take the point that stands highest above the curve's trend."""
+    x = line.x if rate and rate.exponential else np.log(line.x)
+    later = peaks_of(x, line.logs)[GRID_POINTS // 3 :]
+    heights = line.logs - np.polyfit(x[later], line.logs[later], 1)[0] * x
+    peaks = peaks_of(x, heights, GRID_POINTS // 2 + 1)
+    # Each slides along the trend to an even grid, which keeps the points well apart.
+    middles = np.searchsorted(x, np.linspace(x[0], x[-1], 2 * len(peaks) + 1)[1::2])
+    middles, first = np.unique(middles, return_index=True)
+    logs = line.logs[middles] + heights[peaks[first]] - heights[middles]
+    return replace(line.at({line.name: middles}), logs=logs)
 
 
-def summarise(runs: Runs, statistic: Statistic) -> Curve:
-    """Jackknife the means, and bootstrap the quantiles."""
-    present = ~np.isnan(runs.values)
-    counts = present.sum(axis=0)
-    if counts.min() == 1:
-        logs = np.log(point_estimate(runs.values, statistic))
-        return Curve(statistic.name, runs.n, logs, np.zeros((len(logs), len(logs))), 1)
-    if statistic.level is not None:
-        return _bootstrap(runs, statistic, statistic.level)
-    if statistic.name == "mean":
-        shares = np.where(present, runs.values / counts, 0.0)
-        left_out = np.log(_sum_of_others(shares) * (counts / (counts - present)))
-    else:
-        left_out = _sum_of_others(np.where(present, np.log(runs.values), 0.0)) / (counts - present)
-    deviations = left_out - left_out.mean(axis=0)
-    deviations *= np.sqrt((counts - 1) / counts)
-    logs = np.log(point_estimate(runs.values, statistic))
-    return Curve(statistic.name, runs.n, logs, deviations.T @ deviations, int(counts.min()))
+def window_start(points: int) -> int:
+    """Say where the later half begins. A searched window would hide a stall."""
+    return (points - 1) // 2 if points >= MIN_CHECKPOINTS else 0
 
 
-def _sum_of_others(terms: Floats) -> Floats:
-    """Each column's sum without each row. Subtracting from the total fails if one row dwarfs it."""
-    sums = np.zeros_like(terms)
-    sums[1:] += np.cumsum(terms[:-1], axis=0)
-    sums[:-1] += np.cumsum(terms[:0:-1], axis=0)[::-1]
-    return sums
-
-
-def _bootstrap(runs: Runs, statistic: Statistic, level: float) -> Curve:
-    values = runs.values
-    is_complete = not np.isnan(values).any()
-    rank = quantile_rank(level, len(values))
-
-    def quantile(sample: Floats) -> Floats:
-        return order_statistic(sample, rank) if is_complete else point_estimate(sample, statistic)
-
-    rng = np.random.default_rng(0)  # fixed, so that the same data give the same verdict
-    picks = (rng.integers(len(values), size=len(values)) for _ in range(RESAMPLES))
-    resampled = np.array([quantile(values[pick]) for pick in picks])
-    # A rare resample lands on a zero, or on no value: the least positive one stands in.
-    least = np.min(values, axis=0, where=values > 0, initial=np.inf)
-    covariance = np.atleast_2d(np.cov(np.log(np.fmax(resampled, least)), rowvar=False))
-    fewest = int(np.sum(~np.isnan(values), axis=0).min())
-    return Curve(statistic.name, runs.n, np.log(quantile(values)), covariance, fewest)
+def slope_weights(x: Floats, first: int = 0) -> Floats:
+    """Give weights whose product with y is the least-squares slope of y on x, from `first` on."""
+    centred = x[first:] - x[first:].mean()
+    return np.concatenate([np.zeros(first), centred / (centred @ centred)])

@@ -9,35 +9,55 @@ from itertools import pairwise
 import numpy as np
 
 from ...bounds.rate import Rate
-from ..core.runs import VALUE, Floats, Runs
+from ..core.runs import Curve, Floats, Runs
+from .axis import Axis
+from .thresholds import CLEAR
 
 
-def differences(runs: Runs, lag: int, is_exponential: bool = False) -> Runs:
-    """For each unit of ln n, so that an uneven grid leaves no bumps. A long lag spares noise."""
+def changes_of(runs: Runs, axis: Axis, rate: Rate | None, is_exact: bool) -> Runs:
+    """Give what shows how fast runs settle, where their limit is unknown."""
+    x, is_exponential = axis.turned(runs.n), bool(rate and rate.exponential)
+    if len(x) < 2:
+        return runs
+    is_one_curve = is_exact and len(runs.axes) == 1 and not is_exponential
+    if is_one_curve and turns(runs.values[0, len(x) // 2 :]) > 1:
+        # A step overstates a sequence that alternates, so take the span of each doubling.
+        halvings = np.arange(np.log2(x[-1] / x[0]) // 1 + 1)[::-1]
+        edges = np.unique(np.searchsorted(x, x[-1] / 2**halvings * (1 - 1e-9)))
+        spans = [np.ptp(runs.values[0, first : last + 1]) for first, last in pairwise(edges)]
+        return replace(runs.at(edges[:-1]), values=np.reshape(spans, (1, -1)))
+    lag = 1 if is_exact else max(1, len(x) // 8)  # a long lag spares noise
     earlier, later = runs.at(slice(None, -lag)), runs.at(slice(lag, None))
     with np.errstate(invalid="ignore"):
         change = np.where(np.isinf(earlier.values), np.inf, later.values - earlier.values)
-    labels = {**runs.labels, VALUE: f"change in {runs.label(VALUE)}"}
     if is_exponential:  # the earlier value dwarfs the later one
-        return replace(earlier, values=change, labels=labels)
+        return replace(earlier, values=change)
+    lengths = np.log(x[lag:] / x[:-lag]).reshape(-1, *[1] * (len(runs.axes) - 1))
     middle = {**runs.axes, runs.axis: np.sqrt(earlier.n * later.n)}
-    lengths = np.log(later.n / earlier.n).reshape(-1, *[1] * (len(runs.axes) - 1))
-    return replace(runs, axes=middle, values=change / lengths, labels=labels)
+    return replace(runs, axes=middle, values=change / lengths)
 
 
-def turns(steps: Floats) -> int:
-    """How often a curve with these steps changes its direction."""
-    return int(np.count_nonzero(np.diff(np.sign(steps[steps != 0]))))
+def increments(curve: Curve, z: Floats, gradient: Floats, t: Floats) -> Curve:
+    """Give the curve of dz/dt, on its last stretch that is clearly positive.
+
+    z is a function of the curve's logs, and `gradient` is its derivative.
+    """
+    lag = max(1, len(t) // 5) if curve.runs > 1 else 1
+    steps = np.eye(len(t))[lag:] - np.eye(len(t))[:-lag]
+    rises, covariance = steps @ z, (steps * gradient) @ curve.covariance @ (steps * gradient).T
+    is_clear = rises > CLEAR * np.sqrt(np.abs(np.diag(covariance)))
+    kept = slice(np.flatnonzero(~is_clear).max(initial=-1) + 1, None)
+    steps, rises = steps[kept], rises[kept]
+    middles = steps @ curve.n / (steps @ np.log(curve.n))  # where a power's increment is exact
+    logs, covariance = np.log(rises / (steps @ t)), covariance[kept, kept] / np.outer(rises, rises)
+    return replace(curve, n=middles, logs=logs, covariance=covariance)
 
 
-def swings(runs: Runs) -> Runs:
-    """The span of the values over each doubling. A step overstates a sequence that alternates."""
-    halvings = np.arange(np.log2(runs.n[-1] / runs.n[0]) // 1 + 1)[::-1]
-    edges = np.unique(np.searchsorted(runs.n, runs.n[-1] / 2**halvings * (1 - 1e-9)))
-    spans = [np.ptp(runs.values[:, first : last + 1], axis=1) for first, last in pairwise(edges)]
-    labels = {**runs.labels, VALUE: f"change in {runs.label(VALUE)}"}
-    values = np.reshape(spans, (-1, len(runs.values))).T
-    return replace(runs.at(edges[:-1]), values=values, labels=labels)
+def turns(values: Floats) -> int:
+    """Count how often a curve changes its direction."""
+    with np.errstate(invalid="ignore"):
+        steps = np.diff(values)
+    return int(np.count_nonzero(np.diff(np.sign(steps[np.abs(steps) > 0]))))
 
 
 def is_logarithmic(rate: Rate) -> bool:

@@ -1,84 +1,132 @@
 """A claim in several parameters, and what it says along each axis of a grid."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from ...bounds.formula import Formula, Node, renamed, symbols_of, value_of, without
+from ...bounds.conditions import read_conditions
+from ...bounds.formula import Formula, Node, NotationError, renamed, symbols_of, value_of, without
 from ...bounds.growth import UnknownSymbolError
 from ...bounds.notation import Statement, read_statement
 from ...bounds.rate import Rate, reading
-from ..core.runs import Floats
-from .axis import Axis, Claim, axis_named, check_claim, goes_to_zero
-from .differences import is_logarithmic
+from ..core.runs import Floats, mesh_of
+from .axis import Axis, axis_named, check_claim, goes_to_zero
+from .options import RateOptions
+from .thresholds import MIN_CHECKPOINTS
 
-Place = Mapping[str, float]  # a value on each axis, by its name
-
-
-def axis_of(name: str, grid: Floats) -> Axis:
-    return Axis(name, not name.startswith("1/") and goes_to_zero(name, grid))
+Place = Mapping[str, Any]  # a value, or an array of them, on each axis
 
 
-def symbol_values(symbols: Mapping[str, str], place: Mapping[str, float | Floats]) -> dict:
-    """An axis such as 1/eps holds the inverse of its symbol."""
+def axes_of(grids: Mapping[str, Floats], options: RateOptions) -> dict[str, Axis]:
+    """Say which way each axis goes. The main one comes first."""
+    main = options.asymptotic or main_axis(
+        {k: v for k, v in grids.items() if k != options.failure} or grids
+    )
     return {
-        symbol: 1 / place[name] if name.startswith("1/") else place[name]
-        for name, symbol in symbols.items()
+        name: Axis(
+            name,
+            name == options.failure
+            or (not name.startswith("1/") and goes_to_zero(name, grids[name])),
+            is_further=name != main or len(grids[name]) < MIN_CHECKPOINTS,
+        )
+        for name in {main: None, **grids}
     }
 
 
-@dataclass(frozen=True)
-class TabulatedRate(Rate):
-    """A shape that its leading term does not tell, as a sum with the constants fitted for it."""
+def main_axis(grids: Mapping[str, Floats]) -> str:
+    """Find the axis that goes farthest toward its limit: the first, unless it is short."""
+    reach = {name: decades(grid) * (len(grid) - 1) for name, grid in grids.items()}
+    first = next(iter(grids))
+    return first if 2 * reach[first] >= max(reach.values()) else max(reach, key=reach.__getitem__)
 
-    x: Floats = field(default_factory=lambda: np.zeros(0), compare=False)
-    logs: Floats = field(default_factory=lambda: np.zeros(0), compare=False)
-    text: str = ""
 
-    def __str__(self) -> str:
-        return self.text
+def decades(grid: Floats) -> float:
+    positive = grid[grid > 0]
+    return math.log10(positive.max() / positive.min()) if len(positive) else 0.0
 
-    def slope_over(self, x: Floats) -> float:
-        return float(np.diff(self.log_shape(x[[0, -1]]))[0] / np.log(x[-1] / x[0]))
 
-    def log_shape(self, x: Floats, side: int = 0) -> Floats:
-        allowance = super().log_shape(x, side) - super().log_shape(x) if self.soft else 0.0
-        return np.interp(x, self.x, self.logs) + allowance
+def goes_to_one(grid: Floats) -> bool:
+    """Say whether these look like the values of a discount factor or a momentum."""
+    return bool(grid.min() >= 0.5 and 0.9 <= grid.max() < 1)
+
+
+def with_distances(grids: Mapping[str, Floats]) -> dict[str, Floats]:
+    """Replace an axis that goes to 1, such as gamma, by 1-gamma."""
+    near_one = {name for name, grid in grids.items() if goes_to_one(grid)}
+    return {
+        f"1-{k}" if k in near_one else k: 1 - v if k in near_one else v for k, v in grids.items()
+    }
+
+
+def value_of_symbol(name: str, value: Any) -> Any:
+    """An axis called 1/eps or 1-gamma holds that function of its symbol."""
+    return 1 / value if name.startswith("1/") else 1 - value if name.startswith("1-") else value
+
+
+def point_at(grids: Mapping[str, Floats], indices: Iterable[Any]) -> dict[str, float]:
+    """Give a point in the user's terms, with whole numbers as integers."""
+    point = {}
+    for (name, grid), index in zip(grids.items(), indices, strict=True):
+        value = float(f"{1 - grid[index] if name.startswith('1-') else grid[index]:.12g}")
+        point[name.removeprefix("1-")] = int(value) if value.is_integer() else value
+    return point
+
+
+def allowed_points(grids: Mapping[str, Floats], options: RateOptions) -> np.ndarray:
+    """Mark the points of a grid that meet the conditions in `where`."""
+    allowed = np.ones([len(grid) for grid in grids.values()], bool)
+    if options.where is None:
+        return allowed
+    names, mesh = list(grids), mesh_of(grids)
+    try:
+        for condition in read_conditions(options.where, names, options.given):
+            axes = {s: axis_named(s, names) for side in condition[:2] for s in symbols_of(side)}
+            if unknown := [symbol for symbol, name in axes.items() if name is None]:
+                raise NotationError(f"{unknown[0]} is no axis: the axes are {', '.join(names)}")
+            allowed &= condition.holds(
+                {s: value_of_symbol(n, mesh[n]) for s, n in axes.items() if n}
+            )
+    except NotationError as error:
+        raise ValueError(f"cannot read the condition {options.where!r:.80}: {error}") from None
+    if not allowed.any():
+        raise ValueError(f"no point of the grid meets the condition {options.where!r}")
+    return allowed
 
 
 @dataclass(frozen=True)
 class GridClaim:
-    text: str
     statement: Statement
     axes: Mapping[str, Axis]
     symbols: Mapping[str, str]  # for each axis that the claim names
-    main: str
-    fitted: Formula | None = None  # with a constant for each term, if it has several
-    # The same from the main axis's curves alone, so that an error on another axis stays there.
-    fitted_along: Mapping[str, Formula] = field(default_factory=dict)
-    breaks_every_term: bool = False  # no choice of constants could cover the measured slopes
 
     @classmethod
-    def read(cls, claim: Claim, grids: Mapping[str, Floats]) -> "GridClaim":
-        text, names, symbols, spellings = str(claim), list(grids), {}, {}
-        with reading(text, names):
-            statement = read_statement(text, [name.removeprefix("1/") for name in names])
-            for symbol in symbols_of(statement.formula):
-                if name := axis_named(symbol, names):
-                    spellings[symbol] = symbols.setdefault(name, symbol)
-        statement = replace(statement, formula=renamed(statement.formula, spellings))
-        axes, main = {name: axis_of(name, grid) for name, grid in grids.items()}, main_axis(grids)
-        read = cls(text, statement, axes, symbols, main)
-        ends = {name: float(grid[-1]) for name, grid in grids.items()}
-        with reading(text, names):
-            if read.unknowns and not (main in symbols and read.rate_along(main, ends).exponential):
-                raise UnknownSymbolError(read.unknowns[0])
-            for name in symbols.keys() - read.in_exponents:
-                read.rate_along(name, ends)
-        return read
+    def of(cls, claim: Statement | Rate, axes: Mapping[str, Axis]) -> "GridClaim":
+        statement = read_statement(str(claim)) if isinstance(claim, Rate) else claim
+        symbols, spellings = {}, {}
+        for symbol in symbols_of(statement.formula):
+            if name := axis_named(symbol, list(axes)):
+                spellings[symbol] = symbols.setdefault(name, symbol)
+        return cls(replace(statement, formula=renamed(statement.formula, spellings)), axes, symbols)
+
+    def checked(self, grids: Mapping[str, Floats]) -> Rate | None:
+        """Give the rate along the main axis, or refuse a claim that cannot be judged."""
+        ends = {name: grid[0 if self.axes[name].shrinks else -1] for name, grid in grids.items()}
+        with reading(self.statement, list(self.axes)):
+            is_rate = self.main in self.symbols and not self.statement.has_constants
+            rate = self._leading(self.main, ends) if is_rate else None
+            if self.unknowns and not (rate and rate.exponential):
+                raise UnknownSymbolError(self.unknowns[0])
+            if not (self.symbols or self.statement.has_constants):
+                raise NotationError(f"it names no axis: claim a constant as {self.main}^0")
+        return rate
+
+    @property
+    def main(self) -> str:
+        return next(iter(self.axes))
 
     @property
     def unknowns(self) -> list[str]:
@@ -90,88 +138,87 @@ class GridClaim:
         others = [name for name in self.symbols if name != self.main]
         return [name for name in others if self._beside_main(name) != self.statement.formula]
 
-    def factor(self, name: str) -> Formula | None:
-        """What is left of sqrt(d) n^(-1/d) without the power of n; or None, if d is not in it."""
-        rest = self._beside_main(name)
-        return rest if self.symbols[name] in symbols_of(rest) else None
+    def has_factor(self, name: str) -> bool:
+        """Say whether an axis is in the claim other than in the main one's exponent."""
+        return name in self.symbols and self.symbols[name] in symbols_of(self._beside_main(name))
 
     def _beside_main(self, name: str) -> Formula:
         both = {self.symbols[name], self.symbols.get(self.main)}
 
         def is_shared(part: Node) -> bool:
             is_variable_power = part.operation == "power" and symbols_of(part.operands[1])
-            return bool(is_variable_power) and both <= {*symbols_of(part)}
+            return bool(is_variable_power) and both <= {*symbols_of(part)} and name != self.main
 
         return without(self.statement.formula, is_shared)
 
+    @cached_property
+    def is_product(self) -> bool:
+        """Whether it is a product of one factor for each axis, so that every line has one shape."""
+
+        def mixes(part: Node) -> bool:
+            is_plain_power = part.operation == "power" and not symbols_of(part.operands[1])
+            is_plain = part.operation == "product" or is_plain_power
+            return not is_plain and len({*symbols_of(part)} & {*self.symbols.values()}) > 1
+
+        return without(self.statement.formula, mixes) == self.statement.formula
+
+    def _values(self, place: Place) -> dict[str, Any]:
+        return {s: value_of_symbol(name, place[name]) for name, s in self.symbols.items()}
+
+    def _leading(self, name: str, place: Place, unknown: float | None = None) -> Rate:
+        values = dict.fromkeys(self.unknowns if unknown else (), unknown or 0.0) | self._values(
+            place
+        )
+        symbol, formula = self.symbols[name], self._beside_main(name)
+        if name.startswith("1-"):  # the symbol is then near 1, and its distance from 1 shrinks
+            formula, symbol = _in_distance(formula, symbol, name), name
+        shrinks = self.axes[name].shrinks or name.startswith("1/")
+        return Rate.along(replace(self.statement, formula=formula), symbol, shrinks, values)
+
     def rate_along(self, name: str, place: Place, unknown: float | None = None) -> Rate:
-        """`unknown` stands in for an exponential's constant, where it is to have a value."""
-        values = symbol_values(self.symbols, place)
-        if unknown:
-            values = dict.fromkeys(symbols_of(self.statement.formula), unknown) | values
-        shrinks, statement = self.axes[name].shrinks or name.startswith("1/"), self.statement
-        if name in self.in_exponents:
-            statement = replace(statement, formula=self.factor(name) or 1.0)
-        with reading(self.text, list(self.axes)):
-            return Rate.along(statement, self.symbols[name], shrinks, values)
+        """Give the leading term along an axis, or a constant where the claim has none there.
 
-    def shaped_rate(self, name: str, place: Place, grid: Floats) -> Rate:
-        """The leading term; or the whole claim on this stretch, if more than that term counts."""
-        rate = self.rate_along(name, place)
-        is_plain = not self._is_more_than_its_lead() or is_logarithmic(rate) or rate.exponential
-        if is_plain and name not in self.in_exponents:
-            return rate
-        own = replace(self, fitted=self.fitted_along.get(name, self.fitted))
-        x, logs = self.axes[name].turned(grid), own.log_values({**place, name: grid}) + 0 * grid
-        order, logs = np.argsort(x), np.nan_to_num(logs, neginf=-50)  # log(n/d) is 0 at n = d
-        # A loose upper bound does not fix the constants, so only what breaks every term is broken.
-        may_be_loose = rate.kind == "upper" and self.fitted and not self.breaks_every_term
-        others = (rate.exponent, *rate.other_exponents) if may_be_loose else ()
-        plain = vars(replace(rate, other_exponents=others))
-        return TabulatedRate(**plain, x=x[order], logs=logs[order], text=str(self.statement))
+        `unknown` stands in for an exponential's constant, where it is to have a value.
+        """
+        try:
+            return self._leading(name, place, unknown)
+        except NotationError:
+            return Rate(self.statement.kind, 0.0, soft=self.statement.soft)
 
-    def _is_more_than_its_lead(self) -> bool:
-        def is_shared_logarithm(part: Node) -> bool:
-            return part.operation == "log" and len(symbols_of(part)) > 1
+    def values(self, place: Place, formula: Formula | None = None) -> Floats:
+        """Evaluate the claim, or another formula in its symbols, at each point of a mesh."""
+        values = value_of(
+            self.statement.formula if formula is None else formula, self._values(place)
+        )
+        return values * np.ones(np.broadcast_shapes(*map(np.shape, place.values())))
 
-        formula = self.statement.formula
-        return self.fitted is not None or without(formula, is_shared_logarithm) != formula
-
-    def term_exponents(self, place: Place) -> Floats | None:
-        """By term and by named axis. None unless the claim is a sum of plain powers."""
-        formula = self.statement.formula
-        if not (isinstance(formula, Node) and formula.operation == "sum") or self.in_exponents:
-            return None
-        terms = [
-            replace(self, statement=replace(self.statement, formula=t)) for t in formula.operands
-        ]
-        rates = [[term.rate_along(name, place) for name in self.symbols] for term in terms]
-        if any(rate.exponential or rate.log_power or rate.soft for row in rates for rate in row):
-            return None
-        return np.array([[rate.exponent for rate in row] for row in rates])
-
-    def log_values(self, place: Mapping[str, float | Floats]) -> Floats:
-        formula = self.statement.formula if self.fitted is None else self.fitted
+    def logs(self, place: Place, formula: Formula | None = None) -> Floats:
+        """Give the logarithms of `values`, and NaN where there is none."""
         with np.errstate(all="ignore"):
-            return np.log(value_of(formula, symbol_values(self.symbols, place)))
+            logs = np.log(self.values(place, formula))
+        return np.where(np.isfinite(logs), logs, np.nan)
 
 
-def main_axis(grids: Mapping[str, Floats]) -> str:
-    """The one that goes farthest toward its limit: the first, unless it is short."""
-    reach = {name: decades(grid) * (len(grid) - 1) for name, grid in grids.items()}
-    first = next(iter(grids))
-    return first if 2 * reach[first] >= max(reach.values()) else max(reach, key=reach.__getitem__)
+def _in_distance(formula: Formula, symbol: str, distance: str) -> Formula:
+    if formula == Node("sum", (1.0, Node("product", (-1.0, symbol)))):
+        return distance
+    if isinstance(formula, Node):
+        return Node(
+            formula.operation, tuple(_in_distance(p, symbol, distance) for p in formula.operands)
+        )
+    return formula
 
 
-def decades(grid: Floats) -> float:
-    positive = grid[grid > 0]
-    return math.log10(positive.max() / positive.min()) if len(positive) else 0.0
-
-
-def rate_on_main_axis(claim: Claim | None, grids: Mapping[str, Floats]) -> Rate | None:
-    """It also finds a slip in the claim, which should not wait for the runs."""
-    if claim is None or len(grids) == 1:
+def rate_on_main_axis(
+    claim: Statement | Rate | None, grids: Mapping[str, Floats], options: RateOptions
+) -> Rate | None:
+    """Find a slip in the claim or its options, which should not wait for the runs."""
+    for option in ("asymptotic", "failure"):
+        if (name := getattr(options, option)) is not None and name not in grids:
+            raise ValueError(f"{option} must be one of the axes {', '.join(grids)}, not {name!r}")
+    if options.failure and grids[options.failure].max() >= 1:
+        raise ValueError(f"{options.failure} is a chance of failure, so it must lie below 1")
+    allowed_points(grids, options)
+    if claim is None or (len(grids) == 1 and (isinstance(claim, Rate) or not claim.has_constants)):
         return check_claim(claim, list(grids))
-    read, main = GridClaim.read(claim, grids), main_axis(grids)
-    ends = {name: float(grid[-1]) for name, grid in grids.items()}
-    return read.rate_along(main, ends) if main in read.symbols else None
+    return GridClaim.of(claim, axes_of(grids, options)).checked(grids)

@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from ...bounds.rate import Rate
 from ..core.runs import Floats
 from ..core.words import number
+from .axis import Axis
+from .options import RateOptions
 
 FIRST_CHECKPOINT = 10  # below it, ln n is too small for log factors to mean anything
 GRID_POINTS = 17
@@ -28,6 +30,20 @@ def first_checkpoint(rate: Rate | None, is_any_welcome: bool) -> float:
     if rate and rate.loglog_power:
         return 4
     return 2 if rate and (rate.log_power or rate.soft) else 0
+
+
+def first_on(axis: Axis, rate: Rate | None, options: RateOptions) -> float:
+    is_any_welcome = axis.shrinks or axis.is_further or options.exact or bool(options.window)
+    return first_checkpoint(rate, is_any_welcome)
+
+
+def chosen_checkpoints(axis: Axis, n: Floats, rate: Rate | None, options: RateOptions) -> Indices:
+    """Choose among checkpoints that are in order toward their limit."""
+    x, first = axis.turned(n), first_on(axis, rate, options)
+    if options.step_base is not None and not axis.is_further:
+        return on_staircase(x, first, options.step_base)
+    is_even = rate and (rate.speed or (rate.exponential and options.exact))
+    return on_even_grid(x, first) if is_even else on_geometric_grid(x, first)
 
 
 def nearest(x: Floats, targets: Floats) -> Indices:

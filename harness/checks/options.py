@@ -1,12 +1,13 @@
 """How a rate is judged. Every entry point takes these as keywords, and the commands as flags."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any, Literal
 
-from .confidence import DEFAULT_ALPHA, PASSING_ALPHA, require_alpha
 from .statistic import Statistic
+from .thresholds import DEFAULT_ALPHA, PASSING_ALPHA, require_alpha
 
 DEFAULT_MAX_BLIND = 0.25
 Optimum = float | Literal["unknown"]
@@ -26,6 +27,11 @@ class RateOptions:
     exact: bool = False
     optimum: Optimum = 0.0
     window: tuple[float, float] | None = None
+    given: Mapping[str, float] | None = None
+    where: str | None = None
+    asymptotic: str | None = None
+    failure: str | None = None
+    tolerance: float = 0.0
     # The chance of a false pass. It is no option, but repeated looks must share it.
     passing_alpha: float = field(default=PASSING_ALPHA, kw_only=True)
 
@@ -52,6 +58,11 @@ class RateOptions:
             raise ValueError(f"step_base must be at least 1.1, not {self.step_base}")
         if self.optimum != "unknown" and not _is_finite(self.optimum):
             raise ValueError(f'the optimum must be finite or "unknown", not {self.optimum!r}')
+        given = {} if self.given is None else self.given
+        if not (isinstance(given, Mapping) and all(map(_is_finite, given.values()))):
+            raise ValueError(f'given must hold numbers by name, as {{"L": 1}}, not {given!r:.60}')
+        if not 0 <= self.tolerance < 1:
+            raise ValueError(f"tolerance is a share of the bound, below 1, not {self.tolerance}")
         ends = self.window if isinstance(self.window, tuple | list) else ()
         is_pair = len(ends) == 2 and all(isinstance(end, Real) and end >= 0 for end in ends)
         if self.window is not None and not is_pair:

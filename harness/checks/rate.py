@@ -2,21 +2,17 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.runs import Runs
 from ..result import Result
 from .arrays import as_named_runs, as_runs
-from .axis import Claim, read_claim
-from .confidence import DEFAULT_ALPHA
-from .one_axis import judge_along
+from .axis import Claim
+from .judge import judge_rate
 from .options import DEFAULT_MAX_BLIND, Optimum, RateOptions
-from .several_axes import judge_grid
 from .statistic import Statistic
+from .thresholds import DEFAULT_ALPHA
 
 
 def check_rate(
@@ -34,6 +30,11 @@ def check_rate(
     exact: bool = False,
     optimum: Optimum = 0.0,
     window: tuple[float, float] | None = None,
+    given: Mapping[str, float] | None = None,
+    where: str | None = None,
+    asymptotic: str | None = None,
+    failure: str | None = None,
+    tolerance: float = 0.0,
 ) -> Result:
     """Judge whether errors or costs follow a claimed rate, such as "O(n^-1/2)".
 
@@ -49,8 +50,8 @@ def check_rate(
             dimension for each further parameter. Use +inf for a run that crashed or was cut off,
             and mask a missing entry with `numpy.ma`. NaN is refused. Values may have both signs,
             if the claim is about their mean.
-        claim: O, Omega or Theta of a formula, as a book writes it. Without a claim, the exponent
-            is measured and there is no verdict.
+        claim: O, Omega or Theta of a formula, as a book writes it; or a bound with its constants,
+            which starts with <= or >=. Without a claim, the exponent is measured.
         statistic: what is taken over the runs: "mean", "geometric", "median" or a quantile level
             such as 0.9.
         floor: the level at or below which values mean nothing, such as the precision of floats.
@@ -65,13 +66,22 @@ def check_rate(
         optimum: the limit of the values, which is subtracted from them. With "unknown", the check
             judges how fast they approach their own limit.
         window: the two ends of the range to fit. The default is the later half of the checkpoints.
+        given: the values of the claim's constants, as in {"L": 1, "R": 2}.
+        where: the theorem's conditions, such as "n >= 4 d". Other points are not judged.
+        asymptotic: an axis such as "n", if the claim is only about the limit in which it grows.
+            By default one constant must serve every point of the grid.
+        failure: an axis such as "delta" that is a chance of failure. The 1 - delta quantile is
+            then judged, and the values need no dimension for that axis.
+        tolerance: for a bound with its constants, the share of it by which the confidence
+            interval may cross it in a pass.
     """
     options = RateOptions(
         Statistic.parse(statistic),
         *(floor, cap, step_base, planned_stops, max_blind, alpha, exact, optimum, window),
+        *(given, where, asymptotic, failure, tolerance),
     )
     if isinstance(n, Mapping):
-        runs = as_named_runs(n, values, is_one_enough=exact)
+        runs = as_named_runs(n, values, exact, failure)
     else:
         runs = as_runs(n, values, is_one_enough=exact)
     return judge_rate(runs, claim, options)
@@ -94,19 +104,3 @@ def assert_rate(
     if not result:
         raise AssertionError(f"{claim} is {result}")
     return result
-
-
-def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
-    """The one way from runs to a result. Without a claim, it gives the slope alone."""
-    if np.isneginf(runs.values).any():
-        raise ValueError("a value is minus infinity: use +inf for a crashed or censored run")
-    if len(runs.axes) > 1:
-        result = judge_grid(runs, claim, options)
-    else:
-        axis, rate = read_claim(claim, runs)
-        result = replace(judge_along(runs, axis, rate, options), wants=runs.axis)
-        if not runs.are_axes_named and axis.name != runs.axis:
-            labels = {**runs.labels, axis.name: runs.labels.get(runs.axis, axis.name)}
-            runs = replace(runs, axes={axis.name: runs.n}, labels=labels)
-    written = None if claim is None else str(claim)
-    return replace(result, claim=written, runs=len(runs.values), measured=runs)

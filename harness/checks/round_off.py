@@ -1,41 +1,67 @@
-"""Telling round-off from a stall. It is a ragged floor or a rise, far below the first values."""
+"""Telling round-off from a stall, in any units."""
 
 import numpy as np
 
 from ..core.runs import Floats
 
-TINY = 1e-13  # where double precision ends, for a quantity of order 1
-FAR = 1e-4  # of the largest value so far
+TINY = 1e-11  # of the curve's peak, below which even a smooth floor is round-off
+FAR = 1e-4  # of the peak, below which a ragged floor is
 CLEARANCE = 30.0  # a value this many times the floor is hardly touched by it
+BLOCKS = 20  # of a curve that is given at every step
+_EPSILON = float(np.finfo(np.float64).eps)
 
 
-def before_round_off(x: Floats, values: Floats, *, is_exact: bool) -> int:
-    """How many of the positive values come before round-off. An average hides its raggedness."""
-    if not is_exact and np.all(values > TINY * np.max(values[:1], initial=1.0)):
-        return len(values)
-    falls = -np.diff(np.log(values)) / np.diff(x)
-    for index in range(2, len(falls)):
-        usual, level = float(np.median(falls[max(0, index - 3) : index])), values[index + 1]
-        is_tiny = level <= TINY * max(1.0, values[0])
-        is_far = level <= (100 * FAR if is_tiny else FAR) * values[:index].max()
-        later = np.average(falls[index:], weights=np.diff(x)[index:])
-        share = 0.8 if is_tiny and is_exact else 0.5
-        has_slowed = usual > 0 and max(falls[index], later) < share * usual
-        if (
-            is_far
-            and has_slowed
-            and (is_tiny or (is_exact and _is_ragged(values[index:], falls[index:])))
-        ):
-            clear = index + 1
-            while clear > 4 and values[clear - 1] < CLEARANCE * level:
-                clear -= 1
-            return clear
-    return len(values)
+def resolution_of(values: Floats) -> float:
+    """Give the share of their size below which differences between these values mean nothing."""
+    sample = np.abs(values.ravel()[:: max(1, values.size // 500)])
+    sample = sample[(sample > 1e-30) & (sample < 1e30)]
+    mantissas = sample / 10 ** np.floor(np.log10(sample))
+
+    def are_kept(rounded: Floats, exact: Floats) -> bool:
+        return bool(len(sample)) and np.allclose(rounded, exact, rtol=8 * _EPSILON, atol=0)
+
+    if are_kept(sample.astype(np.float32), sample):
+        return 4 * float(np.finfo(np.float32).eps)
+    printed = (10.0**-n for n in range(5, 13) if are_kept(mantissas.round(n), mantissas))
+    return max(next(printed, 0.0), 100 * _EPSILON)  # a long sum gathers many roundings
 
 
-def _is_ragged(values: Floats, falls: Floats) -> bool:
-    """A stall or a lower order is smooth, even after a dip where the error changed sign."""
-    steps = np.diff(np.log(values))
-    has_settled = len(steps) >= 2 and abs(steps[-1]) < 0.05 and abs(steps[-1]) <= abs(steps[-2])
-    falls_again = len(falls) >= 4 and np.ptp(falls[-3:]) < 0.15 * falls[-1]
-    return bool(steps.max() > 0.1 and not (has_settled or falls_again))
+def peaks_of(x: Floats, logs: Floats, blocks: int = BLOCKS) -> np.ndarray:
+    edges = np.searchsorted(x, np.linspace(x[0], x[-1], blocks + 1)[1:-1])
+    return np.array([b[logs[b].argmax()] for b in np.split(np.arange(len(x)), edges) if len(b)])
+
+
+def before_round_off(x: Floats, logs: Floats, floor: float, is_exact: bool, shrinks: bool) -> int:
+    """Count the points before round-off sets in. `floor` is the level that the precision gives.
+
+    An average hides raggedness, so only an exact curve can show round-off by that.
+    """
+    peak, end = np.max(logs, where=np.isfinite(logs), initial=-np.inf), len(x)
+    if floor and (is_below := logs <= np.log(floor)).any():
+        end = is_below.argmax() if np.max(logs[is_below.argmax() :]) < np.log(4 * floor) else end
+    finite = np.flatnonzero(np.isfinite(logs[:end]))
+    if len(finite) < 4 or logs[finite].min() > peak + np.log(FAR if is_exact else TINY):
+        return int(end)
+    if np.isposinf(logs[len(x) // 2 :]).any():
+        return int(end)
+    kept = finite[peaks_of(x[finite], logs[finite])] if len(finite) > 2 * BLOCKS else finite
+    x, y = x[kept], logs[kept]
+    falls = -np.diff(y) / np.diff(x)
+    for knee in range(2, len(falls)):
+        usual, tail = np.median(falls[max(0, knee - 3) : knee]), y[knee + 1 :]
+        later = max(falls[knee], (y[knee] - y[-1]) / (x[-1] - x[knee]))
+        is_tiny = tail.max() <= peak + np.log(TINY)
+        is_far = is_exact and tail[0] <= peak + np.log(FAR) and tail.max() < peak
+        has_slowed = usual > 0 and later < (0.8 if is_tiny else 0.5) * usual
+        if has_slowed and (is_tiny or (is_far and _is_ragged(x[knee:], y[knee:], shrinks))):
+            clear = np.flatnonzero(y[: knee + 1] >= tail[0] + np.log(CLEARANCE))
+            return int(kept[max(min(3, knee), clear.max(initial=0))]) + 1
+    return int(kept[-1]) + 1 if finite[-1] < end - 1 and y[-1] <= peak + np.log(TINY) else int(end)
+
+
+def _is_ragged(x: Floats, y: Floats, shrinks: bool) -> bool:
+    """A stall, a lower order and a divergence all end smoothly, even after a dip."""
+    if len(y) <= 4 and shrinks:  # dividing by h makes round-off rise before it looks ragged
+        return bool(np.diff(y).max() > 0.1)
+    bends = np.diff(np.diff(y) / np.diff(x)) * np.mean(np.diff(x))
+    return len(bends) > 1 and bends.min() < -0.1 < 0.1 < min(bends.max(), abs(bends[-3:]).max())

@@ -5,27 +5,26 @@ apart. Counting the rounds from the start would mostly measure rounding.
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.figure import Panel, Series, panel, series
+from ..core.figure import Series, panel, series
+from ..core.remarks import remark, say
 from ..core.runs import Floats, Runs
 from ..core.sharpness import Sharpness
-from ..core.verdict import WORST_FIRST, Cause, Verdict
-from ..core.words import listed, number, percent, sentences
-from ..result import Result, undecided
+from ..core.verdict import Cause, Verdict
+from ..result import Result, undecided, worst_of
 from .arrays import as_runs
-from .confidence import DEFAULT_ALPHA
-from .contrasts import mean_curve
-from .curve import RESAMPLES
+from .bounds import mean_curve
 from .limits import Estimate, with_error
+from .options import RateOptions
 from .panels import with_interval
-from .within import judge_estimate
+from .statistic import MEAN, linearised
+from .thresholds import DEFAULT_ALPHA
+from .within import Held
 
 # A linear gain must beat 1 + log2(size) by this factor. No steeper logarithm stays below linear.
 CLEARANCE = 1.05
@@ -35,27 +34,18 @@ PASSING_EXPONENT, REFUTING_EXPONENT = 0.25, 0.5  # of the size, in the growth of
 MIN_ROUNDS = 3
 
 
-def bootstrapped(rounds: Floats, of_mean_rounds: Callable[[Floats], Floats]) -> Estimate:
-    from scipy.stats import bootstrap  # most of a second to import
-
-    def statistic(picks: Floats) -> Floats:
-        return of_mean_rounds(np.maximum(rounds[picks.astype(np.intp)].mean(axis=0), 1e-9))
-
-    runs, options = len(rounds), {"method": "basic", "vectorized": False, "random_state": 0}
-    error = bootstrap([np.arange(runs)], statistic, n_resamples=RESAMPLES, **options).standard_error
-    return with_error(of_mean_rounds(rounds.mean(axis=0)), np.asarray(error), runs)
+def _of_speeds(rounds: Floats, weights: Floats) -> Estimate:
+    """Estimate weighted sums of the speeds, which are relative to the first batch size's."""
+    means, pulls = linearised(rounds, None)
+    means = np.maximum(means, 1e-9)
+    speeds, pulls = means[0] / means, pulls[:, :1] / means[0] - pulls / means
+    errors = np.linalg.norm(pulls * speeds @ weights.T, axis=0)
+    return with_error(weights @ speeds, errors, len(rounds) - 1)
 
 
 def speed_up_series(label: str, rounds: Runs) -> Series:
-    estimate = bootstrapped(rounds.values, lambda means: means[0] / means)
+    estimate = _of_speeds(rounds.values, np.eye(len(rounds.n)))
     return with_interval(f"{label}; band: 95% interval", rounds.n, estimate)
-
-
-def _panels(runs: Runs, window: tuple[float, float]) -> list[Panel]:
-    linear = series("linear", "bound", runs.n, runs.n / runs.n[0])
-    return [
-        panel("batch size", "speed-up", [speed_up_series("measured", runs), linear], window=window)
-    ]
 
 
 def check_speed_up(
@@ -79,18 +69,24 @@ def check_speed_up(
         vc_dimension: D, the VC dimension of the problem, at which the two regimes meet.
         alpha: the accepted chance of calling a true claim violated.
     """
+    return judge_speed_up(as_runs(batch_sizes, rounds), regime, vc_dimension, alpha)
+
+
+def judge_speed_up(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
     if regime not in ("linear", "logarithmic"):
         raise ValueError(f'regime must be "linear" or "logarithmic", not {regime!r}')
-    runs = as_runs(batch_sizes, rounds)
     if np.any(runs.values < 0) or runs.n[0] > runs.n[-1]:
         raise ValueError("the batch sizes must increase, and rounds cannot be negative")
+    result = _judge(runs, regime, vc_dimension, alpha)
     window = (1, vc_dimension) if regime == "linear" else (vc_dimension, runs.n[-1])
+    with np.errstate(invalid="ignore"):
+        lines = [
+            speed_up_series("measured", runs),
+            series("linear", "bound", runs.n, runs.n / runs.n[0]),
+        ]
+    figure = panel("batch size", "speed-up", lines, window=window)
     return replace(
-        _judge(runs, regime, vc_dimension, alpha),
-        runs=len(runs.values),
-        measured=runs,
-        curve=mean_curve(runs),
-        draw=partial(_panels, runs, window),
+        result, runs=len(runs.values), measured=runs, curve=mean_curve(runs), panels=[figure]
     )
 
 
@@ -105,89 +101,42 @@ def _judge(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
         raise ValueError(f"the {regime} test needs a batch size of {missing[0]}")
     table = runs.values[:, [known.index(size) for size in sizes]]
     if not np.isfinite(table).all():
-        return undecided(
-            Cause.CENSORED, "Some runs never reached the finer tolerance. Allow them more rounds."
-        )
-    if (fewest := table.mean(axis=0).min()) < MIN_ROUNDS:
-        reason = (
-            f"Only {number(fewest)} rounds lie between the two tolerances, which is too few to "
-            "measure a speed. Set them farther apart."
-        )
-        return undecided(Cause.SHORT_RANGE, reason)
-
-    speeds = table.mean(axis=0)[0] / table.mean(axis=0)
-    words = (
-        f"Batches of {listed(map(str, sizes))} have the relative speeds "
-        f"{listed(map(number, speeds))}."
-    )
+        return undecided(Cause.CENSORED, "unfinished")
+    means = table.mean(axis=0)
+    if means.min() < MIN_ROUNDS:
+        return undecided(Cause.SHORT_RANGE, "few-rounds", rounds=float(means.min()))
     result = (_linear if regime == "linear" else _logarithmic)(table, sizes, alpha)
-    return replace(result, reason=sentences(result.reason, words))
+    return result.remarking("speeds", sizes=sizes, speeds=(means[0] / means).tolist())
 
 
-def _at_least(
-    table: Floats,
-    of_speeds: Callable[[Floats], Floats],
-    least: float,
-    subject: str,
-    alpha: float,
-    findings: tuple[str, str] | None = None,
-) -> Result:
-    estimate = bootstrapped(table, lambda means: of_speeds(means[0] / means))
-    runs = Runs({"column": np.zeros(1)}, table)
-    return judge_estimate(
-        estimate, {-1: np.array([least])}, subject, runs, alpha, findings=findings
-    )
+def _at_least(table: Floats, last: list[float], least: float, subject: str, alpha: float) -> Result:
+    """Hold a weighted sum of the `last` speeds to a lower limit."""
+    weights = np.pad(last, (table.shape[1] - len(last), 0))[None]
+    held = Held(subject, _of_speeds(table, weights), table)
+    return held.within({-1: np.array([least])}, RateOptions(MEAN, alpha=alpha))
 
 
 def _linear(table: Floats, sizes: list[int], alpha: float) -> Result:
     """Half of the linear gain is the claim. A pass must also beat every logarithm."""
     size = sizes[-1]
     half, logarithm = (1 + size) / 2, CLEARANCE * (1 + math.log2(size))
-    findings = (
-        f"A batch of {size} gives at least half of a linear speed-up, as claimed",
-        f"A batch of {size} gives less than half of a linear speed-up",
-    )
-    result = _at_least(table, _last, half, "speed-up", alpha, findings)
-    if result and not _at_least(table, _last, logarithm, "speed", alpha):
-        result = undecided(
-            Cause.BLIND_ZONE,
-            f"A logarithmic gain could reach a speed of {number(logarithm)} too, so the two "
-            "regimes cannot be told apart. A larger dimension would separate them.",
-        )
-    least = max(half, logarithm)
-    words = f"A pass rules out a speed below {number(least)}, and so any logarithmic gain."
+    result = _at_least(table, [1], half, f"speed-up of a batch of {size}", alpha)
+    if result and not _at_least(table, [1], logarithm, "speed", alpha):
+        result = result.withheld(Cause.BLIND_ZONE, "linear-or-not", speed=logarithm)
+    words = say(remark("least-speed", speed=(least := max(half, logarithm))))
     return replace(result, sharpness=Sharpness("difference", max(0.0, size - least), words))
 
 
 def _logarithmic(table: Floats, sizes: list[int], alpha: float) -> Result:
     def slower_than(exponent: float) -> Result:
-        def lead(speeds: Floats) -> Floats:
-            gains = np.diff(speeds)
-            return STEP**exponent * gains[-2:-1] - gains[-1:]
+        subject = f"margin by which the last rise in speed stays below that of size^{exponent:g}"
+        growth = STEP**exponent
+        return _at_least(table, [-growth, growth + 1, -1], 0.0, subject, alpha / 2)
 
-        growth = f"size^{exponent:g}"
-        findings = (
-            f"The speed-up grows more slowly than {growth}, as a logarithmic one would",
-            f"The speed-up grows faster than {growth}, which is too fast for a logarithm",
-        )
-        subject = f"margin by which the last rise in speed stays below that of {growth}"
-        return _at_least(table, lead, 0.0, subject, alpha / 2, findings)
-
-    gains = _at_least(table, _last, LEAST_SPEED, "speed-up of the largest batch", alpha / 2)
+    gains = _at_least(table, [1], LEAST_SPEED, "speed-up of the largest batch", alpha / 2)
     refuting, passing = slower_than(REFUTING_EXPONENT), slower_than(PASSING_EXPONENT)
     if passing.verdict == Verdict.VIOLATED:
-        passing = undecided(
-            Cause.DRIFT,
-            f"The speed-up still grows faster than size^{PASSING_EXPONENT:g}, which can happen for "
-            "batches not far above the dimension. Only larger batches can decide.",
-        )
-    result = min(passing, refuting, gains, key=lambda each: WORST_FIRST.index(each.verdict))
-    words = (
-        f"A pass rules out a gain that grows as size^{PASSING_EXPONENT:g} or faster, and a gain of "
-        f"under {percent(LEAST_SPEED - 1)}."
-    )
-    return replace(result, sharpness=Sharpness("exponent", PASSING_EXPONENT, words))
-
-
-def _last(speeds: Floats) -> Floats:
-    return speeds[-1:]
+        passing = passing.withheld(Cause.DRIFT, "still-gaining", exponent=PASSING_EXPONENT)
+    words = say(remark("most-gain", exponent=PASSING_EXPONENT, least=LEAST_SPEED - 1))
+    sharpness = Sharpness("exponent", PASSING_EXPONENT, words)
+    return replace(worst_of([passing, refuting, gains]), sharpness=sharpness)

@@ -1,11 +1,12 @@
 """What is taken over the runs at each checkpoint: a mean, a geometric mean or a quantile."""
 
-import math
 from dataclasses import dataclass
+from functools import lru_cache
 from numbers import Real
 
 import numpy as np
-from scipy.special import bdtr
+from numpy.typing import NDArray
+from scipy.special import bdtr, stdtrit
 
 from ..core.runs import Floats
 
@@ -19,6 +20,8 @@ class Statistic:
     def parse(cls, statistic: str | float) -> "Statistic":
         if statistic == "mean":
             return cls("mean")
+        if statistic == "all":
+            return WORST
         if statistic in ("geometric", "geometric mean"):
             return cls("geometric mean")
         if statistic in ("median", 0.5):
@@ -32,24 +35,82 @@ class Statistic:
 
 
 MEAN = Statistic("mean")
+WORST = Statistic("worst value")  # for limits that every single run must keep
 
 
-def quantile_rank(level: float, runs: int) -> int:
-    """Ranks count from 1."""
-    return max(1, math.ceil(level * runs - 1e-9))
+@lru_cache(maxsize=1024)
+def t_quantile(degrees: float, alpha: float) -> float:
+    """Give the value that Student's t exceeds with probability alpha."""
+    return -float(stdtrit(degrees, alpha))
 
 
 def confidence_rank(level: float, runs: int, side: int, alpha: float) -> int:
-    """The rank of a one-sided bound on a quantile, for any law: above it for side +1.
+    """Give the rank of a one-sided bound on a quantile, for any law: above it for side +1.
 
-    It is 0 or runs + 1 where the runs are too few for that confidence.
+    Ranks count from 1. It is 0 or runs + 1 where the runs are too few for that confidence.
     """
     if side > 0:
         return runs + 1 - confidence_rank(1 - level, runs, -1, alpha)
     return int(np.searchsorted(bdtr(np.arange(runs), runs, level), alpha))
 
 
-def order_statistic(values: Floats, rank: int) -> Floats:
-    if not 1 <= rank <= len(values):
-        return np.full(values.shape[1], -np.inf if rank < 1 else np.inf)
-    return np.partition(values, rank - 1, axis=0)[rank - 1].copy()  # a view holds them all
+def counts_of(values: Floats) -> NDArray[np.intp]:
+    return np.sum(~np.isnan(values), axis=0)
+
+
+def _quantile(ordered: Floats, level: float | Floats) -> Floats:
+    ranks = np.maximum(1, np.ceil(level * counts_of(ordered) - 1e-9)).astype(np.intp)
+    return np.take_along_axis(ordered, ranks[None] - 1, axis=0)[0]
+
+
+def quantiles_of(values: Floats, levels: tuple[float, ...]) -> list[Floats]:
+    ordered = np.sort(values, axis=0)
+    return [_quantile(ordered, level) for level in levels]
+
+
+def point_estimate(values: Floats, statistic: Statistic) -> Floats:
+    """Take the statistic over the first axis, leaving out what is missing."""
+    if statistic.level is not None:
+        return _quantile(np.sort(values, axis=0), statistic.level)
+    with np.errstate(all="ignore"):
+        if statistic != MEAN:
+            return np.exp(point_estimate(np.log(values), MEAN))
+        counts = counts_of(values)
+        return np.sum(values / counts, axis=0, where=~np.isnan(values)) * (counts / counts)
+
+
+def linearised(values: Floats, level: Floats | float | None) -> tuple[Floats, Floats]:
+    """Give a mean or a quantile, and each run's pull on it. The pulls' products are its covariance.
+
+    This is the delta method. A quantile's density comes from the runs on either side of it.
+    """
+    counts = counts_of(values)
+    with np.errstate(all="ignore"):
+        if level is None:
+            pulls = values - (centre := point_estimate(values, MEAN))
+        else:
+            ordered = np.sort(values, axis=0)
+            centre, is_finite = _quantile(ordered, level), np.isfinite(values)
+            step = 0.6 * counts**-0.2 * np.sqrt(level * (1 - level))
+            step = np.minimum(step, 0.95 * np.minimum(level, 1 - level))
+            low = np.fmax(
+                _quantile(ordered, level - step), values.min(0, where=is_finite, initial=np.inf)
+            )
+            high = np.fmin(
+                _quantile(ordered, level + step), values.max(0, where=is_finite, initial=-np.inf)
+            )
+            is_above = np.where(np.isnan(values), np.nan, values > centre)
+            pulls = (is_above - point_estimate(is_above, MEAN)) * (high - low) / (2 * step)
+        pulls /= np.sqrt(counts * (counts - 1.0))
+    return centre, np.where(np.isfinite(pulls), pulls, 0.0)
+
+
+def linearised_log(
+    values: Floats, statistic: Statistic, level: Floats | float | None
+) -> tuple[Floats, Floats]:
+    """Give the logarithm of the statistic's size, and each run's pull on that."""
+    with np.errstate(all="ignore"):
+        if statistic != MEAN:
+            return linearised(np.log(values), level)
+        mean, pulls = linearised(values, None)
+        return np.log(np.abs(mean)), np.where(pulls == 0, 0.0, pulls / mean)

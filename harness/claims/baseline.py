@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from ..checks.confidence import t_quantile
-from ..checks.curve import MIN_NONZERO_RUNS
-from ..checks.power_rule import TOLERANCE
-from ..checks.windows import MIN_CHECKPOINTS, Windows
+from ..checks.curve import slope_weights, window_start
+from ..checks.statistic import t_quantile
+from ..checks.thresholds import MIN_CHECKPOINTS, MIN_NONZERO_RUNS
 from ..core.runs import Floats
 from ..core.stored import (
     Change,
@@ -23,7 +22,7 @@ from ..core.stored import (
 )
 from ..core.words import counted, number
 
-LEVEL_MARGIN = math.log(1.1)
+SLOPE_MARGIN, LEVEL_MARGIN = 0.05, math.log(1.1)
 # The logarithm of a mean that k runs carry has a variance of about 1/k or more.
 THIN_VARIANCE = 1 / (4 * MIN_NONZERO_RUNS)
 DECIMALS = 5  # of a pinned logarithm or slope, whose margins are thousands of times larger
@@ -96,32 +95,25 @@ def _obstacle(claim: ClaimRecord, earlier: ClaimRecord) -> tuple[str, str] | Non
     if new.statistic != old.statistic or not np.allclose(new.n[:points], old.n[:points], atol=0):
         words = "Its grid or statistic is not the baseline's, so the two cannot be compared."
         return "setting", words
-    if points < len(old.n) and not _just_vanished(claim, new, old):
+    if points < len(old.n) and not _just_vanished(new, old):
         ends = f"Its curve ends at {number(new.n[-1])}, and the baseline's at {number(old.n[-1])}"
         return "range", f"{ends}, so the rest cannot be compared."
     return None
 
 
-def _just_vanished(claim: ClaimRecord, new: StoredCurve, old: StoredCurve) -> bool:
+def _just_vanished(new: StoredCurve, old: StoredCurve) -> bool:
     """Where nearly all runs have reached zero, the seed decides if the last checkpoint counts."""
-    if len(old.n) > len(new.n) + 1 or old.covariance[-1][-1] < THIN_VARIANCE or not claim.panels:
-        return False
-    measured, ceiling = claim.panels[0].series[0], math.exp(old.logs[-2])
-    return any(
-        x and y is not None and math.isclose(x, old.n[-1], rel_tol=1e-5) and y <= ceiling
-        for x, y in zip(measured.x, measured.y, strict=True)
-    )
+    is_thin = len(old.n) == len(new.n) + 1 and old.covariance[-1][-1] >= THIN_VARIANCE
+    return is_thin and new.beyond is not None and new.beyond <= math.exp(old.logs[-2])
 
 
 def _changes(identifier: str, new: StoredCurve, old: StoredCurve, alpha: float) -> Iterator[Change]:
     points = min(len(new.n), len(old.n))
-    level, contrasts = np.ones(points), []
-    if points >= MIN_CHECKPOINTS:
-        windows = Windows(np.array(new.n[:points]))
-        level[: windows.tail_start] = 0
-        contrasts.append(("slope", windows.tail, TOLERANCE))
-    elif points > 1:
-        contrasts.append(("slope", Windows(np.array(new.n[:points])).tail, 2 * TOLERANCE))
+    first, contrasts = window_start(points), []
+    level = 1.0 * (np.arange(points) >= first)
+    if points > 1:
+        margin = SLOPE_MARGIN * (1 if points >= MIN_CHECKPOINTS else 2)
+        contrasts.append(("slope", slope_weights(np.log(new.n[:points]), first), margin))
     window = f"Over the last {counted(int(level.sum()), 'checkpoint')}"
     subject = "curve" if new.statistic == "exact" else new.statistic
     for aspect, weights, margin in [*contrasts, ("level", level / level.sum(), LEVEL_MARGIN)]:

@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from types import ModuleType
 
-from ..checks.confidence import NIGHTLY_ERROR_BUDGET
+from ..checks.thresholds import NIGHTLY_ERROR_BUDGET
 from ..core.stored import family_of
 from ..runner.user_code import import_file
 from . import families

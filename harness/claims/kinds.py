@@ -1,35 +1,30 @@
 """The kinds of check that a claim can name. Each joins measures to a check, and draws it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 
 from ...bounds.rate import Rate
 from ..checks.arrays import as_floats
-from ..checks.axis import check_claim, read_claim
-from ..checks.contrasts import (
-    check_band,
-    check_envelope,
-    check_ordering,
-    check_probability,
-    check_value,
-)
-from ..checks.grid_claim import GridClaim
+from ..checks.axis import check_claim, parsed
+from ..checks.bounds import judge_limits, judge_ordering, judge_probability, judge_value
+from ..checks.grid_claim import rate_on_main_axis
+from ..checks.judge import judge_rate
 from ..checks.options import RateOptions
-from ..checks.panels import mean_series
-from ..checks.rate import judge_rate
-from ..checks.speed_up import check_speed_up
-from ..checks.wording import without_verdict
-from ..core.figure import Panel, Series, panel, series
-from ..core.runs import VALUE, Floats, Runs
-from ..core.verdict import Cause, Verdict
+from ..checks.speed_up import judge_speed_up
+from ..core.figure import Series, series
+from ..core.runs import Floats, Runs
+from ..core.verdict import Cause
 from ..core.words import number
 from ..result import Result
 from ..runner.evidence import Evidence, ExperimentError
 from ..runner.experiment import Measure
+from ..runner.gather import Gatherer
+from ..runner.instances import OnInstances, read_space
+from ..runner.search import Found, Search
 from .claim import Claim, Control
 
 # A constant, a function of the checkpoint, or the mean of a bound that each run computed for its
@@ -56,13 +51,17 @@ def _line(name: str, n: Floats, level: Level, evidence: Evidence) -> Series:
     return series(name, "bound", grid, _along(grid, level, evidence))
 
 
-def _drawn_as(result: Result, figure: Panel) -> Result:
-    return replace(result, draw=partial(list, [figure]))
+def _runs(measure: Measure, evidence: Evidence) -> Runs:
+    runs = evidence[measure]
+    is_hole = np.isnan(runs.values).all(axis=0) & bool(measure.experiment.where)
+    as_floats("values", runs.values[:, ~is_hole] if is_hole.any() else runs.values)  # refuses NaN
+    return runs
 
 
-def _labelled(result: Result, runs: Runs) -> Result:
-    labels = {"x_label": runs.label(runs.axis), "y_label": runs.label(VALUE)}
-    return _drawn_as(result, replace(result.panels[0], **labels))
+def _limit(runs: Runs, level: Level, evidence: Evidence) -> Floats:
+    """Give a level at each point. It follows the first axis, and is the same along any others."""
+    along = as_floats("the bound", _along(runs.n, level, evidence)).filled()
+    return along.reshape(runs.mesh()[runs.axis].shape) * np.ones(runs.values.shape[1:])
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,8 @@ class _OnOneMeasure:
 class FollowsRate(_OnOneMeasure):
     """The measure follows a rate, as `check_rate` judges it.
 
-    `options` go to `check_rate`. `drawn` names bounds to show in the figure.
+    `options` go to `check_rate`. `drawn` names bounds to show in the figure. `worst` names further
+    parameters of the experiment's function, among which the hardest instance is searched for.
 
     `envelope` is the theorem's own upper bound at finite n. While the runs stay below it, a steep
     slope is a transient that the theorem allows: inconclusive, and no violation.
@@ -97,80 +97,94 @@ class FollowsRate(_OnOneMeasure):
     options: Mapping[str, Any] = field(default_factory=dict)
     drawn: Mapping[str, Level] = field(default_factory=dict)
     envelope: Level | None = None
+    worst: Mapping[str, Any] | None = None
+    found: Found | None = None  # what the search in `worst` gave
 
     def __post_init__(self) -> None:
         # A typing slip should not wait for the runs.
+        options = RateOptions.of(self.statistic, **self.options)
+        if self.worst is not None:
+            options = self._search(options).at_middle(self.measure.experiment.grids)
         if isinstance(self.measure, Measure) and self.measure.experiment.over:
-            GridClaim.read(self.rate, self.measure.experiment.grids)
+            grids = self.measure.experiment.grids
+            rate_on_main_axis(parsed(self.rate, grids, options.given), grids, options)
             if self.drawn or self.envelope is not None:
                 raise ValueError("drawn and envelope are for a rate on one axis")
         else:
-            check_claim(self.rate)
-        RateOptions.of(self.statistic, **self.options)
+            check_claim(parsed(self.rate, (), options.given))
 
     @property
     def measures(self) -> tuple[Measure, ...]:
         drawn = (level for level in self.drawn.values() if isinstance(level, Measure))
         return *super().measures, *drawn
 
+    def _search(self, options: RateOptions) -> Search:
+        return Search(
+            read_space(self.worst, list(self.measure.experiment.grids)), self.rate, options
+        )
+
+    def on_hardest(self, gatherer: Gatherer, profile: str, seed: int) -> Self:
+        """Search, and give the same check on the instances that were found."""
+        search, given = (
+            self._search(RateOptions.of(self.statistic, **self.options)),
+            self.measure.experiment,
+        )
+        plan = given.plan(profile, seed)
+        settings = {
+            "grid": plan.grid,
+            "runs": plan.runs,
+            "nightly_grid": None,
+            "nightly_runs": None,
+        }
+        experiment = replace(given, run=OnInstances(given.run, search.space), stretch=1, **settings)
+        found = search.find(gatherer, experiment, lambda _: self.measure.name, seed, math.inf)
+        assert found is not None
+        measure = replace(experiment, instances=found.instances)[self.measure.name]
+        return replace(self, measure=measure, found=found)
+
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs = evidence[self.measure]
-        as_floats("values", runs.values)  # which refuses NaN
+        runs = _runs(self.measure, evidence)
         options = RateOptions.of(self.statistic, **{"alpha": alpha, **self.options})
-        result = judge_rate(runs, self.rate, options)
-        if result.parts:
-            return replace(result, claim=str(GridClaim.read(self.rate, runs.axes).statement))
-        result = replace(result, claim=str(read_claim(self.rate, runs)[1]))
+        if self.found:
+            result = self._search(options).judge(
+                runs, self.found, lambda _: "the claim's experiment"
+            )
+        else:
+            result = judge_rate(runs, self.rate, options)
         bounds = [_line(name, runs.n, level, evidence) for name, level in self.drawn.items()]
         if self.envelope is not None:
-            bound = _along(runs.n, self.envelope, evidence)
+            bound = _limit(runs, self.envelope, evidence)
             bounds.append(series("envelope", "bound", runs.n, bound))
-            if not result and check_envelope(runs.n, runs.values, bound, "upper", self.statistic):
-                reason = (
-                    "The runs stay below the theorem's bound, constants included, but they do not "
-                    "show its rate yet. Only a longer range can show it. "
-                    f"{without_verdict(result.reason)}"
-                )
-                result = replace(
-                    result, verdict=Verdict.INCONCLUSIVE, cause=Cause.DRIFT, reason=reason
-                )
-        figure = result.panels[0]
-        return _drawn_as(result, replace(figure, series=[*figure.series, *bounds]))
+            if not result and judge_limits(runs, {+1: bound}, RateOptions.of(self.statistic)):
+                result = result.withheld(Cause.DRIFT, "below-envelope")
+        first, *others = result.panels
+        return replace(result, panels=[replace(first, series=[*first.series, *bounds]), *others])
 
 
 @dataclass(frozen=True)
 class _Envelope(_OnOneMeasure):
     kind: ClassVar[str] = "envelope"
-    side: ClassVar[Literal["upper", "lower"]]
+    side: ClassVar[int]
     bound: Level
     statistic: str | float = "mean"
     tolerance: float = 0.0
 
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs = evidence[self.measure]
-        bound = _along(runs.n, self.bound, evidence)
-        result = check_envelope(
-            runs.n,
-            runs.values,
-            bound,
-            self.side,
-            self.statistic,
-            alpha=alpha,
-            tolerance=self.tolerance,
-        )
-        return _labelled(result, runs)
+        runs = _runs(self.measure, evidence)
+        options = RateOptions.of(self.statistic, alpha=alpha, tolerance=self.tolerance)
+        return judge_limits(runs, {self.side: _limit(runs, self.bound, evidence)}, options)
 
 
 class StaysBelow(_Envelope):
     """The statistic is at most the bound, constants included, at every checkpoint."""
 
-    side = "upper"
+    side = +1
 
 
 class StaysAbove(_Envelope):
     """The statistic is at least the bound, constants included, at every checkpoint."""
 
-    side = "lower"
+    side = -1
 
 
 @dataclass(frozen=True)
@@ -183,10 +197,9 @@ class StaysBetween(_OnOneMeasure):
     statistic: str | float = "mean"
 
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs = evidence[self.measure]
-        low, high = (_along(runs.n, level, evidence) for level in (self.low, self.high))
-        result = check_band(runs.n, runs.values, low, high, self.statistic, alpha=alpha)
-        return _labelled(result, runs)
+        runs = _runs(self.measure, evidence)
+        limits = {-1: _limit(runs, self.low, evidence), +1: _limit(runs, self.high, evidence)}
+        return judge_limits(runs, limits, RateOptions.of(self.statistic, alpha=alpha))
 
 
 @dataclass(frozen=True)
@@ -200,13 +213,10 @@ class MatchesValue(_OnOneMeasure):
     is_exact: bool = False
 
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs = evidence[self.measure]
-        target = _along(runs.n, self.target, evidence)
-        margin = self.tolerance + self.relative * np.abs(target)
-        result = check_value(
-            runs.values, target, margin, n=runs.n, is_exact=self.is_exact, alpha=alpha
-        )
-        return _labelled(result, runs)
+        runs = _runs(self.measure, evidence)
+        target = _limit(runs, self.target, evidence)
+        options = RateOptions.of("all" if self.is_exact else "mean", alpha=alpha)
+        return judge_value(runs, target, self.tolerance + self.relative * np.abs(target), options)
 
 
 @dataclass(frozen=True)
@@ -217,10 +227,8 @@ class FailsRarely(_OnOneMeasure):
     delta: Level
 
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs = evidence[self.measure]
-        allowed = _along(runs.n, self.delta, evidence)
-        result = check_probability(runs.values, allowed, n=runs.n, alpha=alpha)
-        return _labelled(result, runs)
+        runs, options = _runs(self.measure, evidence), RateOptions.of(alpha=alpha)
+        return judge_probability(runs, _limit(runs, self.delta, evidence), options)
 
 
 @dataclass(frozen=True)
@@ -250,16 +258,13 @@ class Beats:
         return Claim(identifier, statement, source, self, control, **options)
 
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        first, second = evidence[self.lower], evidence[self.higher]
+        first, second = _runs(self.lower, evidence), _runs(self.higher, evidence)
         if not np.array_equal(first.n, second.n) and len(first.n) + len(second.n) > 2:
             raise ValueError("an ordering needs both measures on one grid, or each at one point")
-        result = check_ordering(first.values, second.values, n=first.n, alpha=alpha)
-        if self.names != Beats.names:
-            key = "The first is {}, and the second is {}.".format(*self.names)
-            result = replace(result, reason=f"{result.reason} {key}")
-        lines = [mean_series(*named) for named in zip(self.names, (first, second), strict=True)]
-        y_label = f"mean {self.lower.name}, with 95% interval"
-        return _drawn_as(result, panel(self.lower.experiment.axis, y_label, lines))
+        result = judge_ordering(first, second, RateOptions.of(alpha=alpha), self.names)
+        if self.names == Beats.names:
+            return result
+        return result.remarking("names", first=self.names[0], second=self.names[1])
 
 
 @dataclass(frozen=True)
@@ -271,5 +276,4 @@ class SpeedsUp(_OnOneMeasure):
     vc_dimension: int
 
     def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs = evidence[self.measure]
-        return check_speed_up(runs.n, runs.values, self.regime, self.vc_dimension, alpha=alpha)
+        return judge_speed_up(_runs(self.measure, evidence), self.regime, self.vc_dimension, alpha)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from ..checks.confidence import NIGHTLY_ERROR_BUDGET
+from ..checks.thresholds import NIGHTLY_ERROR_BUDGET
 from ..core.figure import Panel, Table
 from ..core.paths import without_folders
 from ..core.provenance import environment
@@ -14,7 +14,6 @@ from ..core.stored import (
     ExhibitRecord,
     NotReproduced,
     Outcome,
-    PartRecord,
     Provenance,
     Results,
     StoredCurve,
@@ -32,6 +31,7 @@ from ..runner.trial import Trial
 from ..runner.workers import Failure, Workers
 from .catalogue import Catalogue
 from .claim import Check, Claim, Exhibit
+from .kinds import FollowsRate
 
 
 def verify(
@@ -44,15 +44,34 @@ def verify(
         plans = {each: each.plan(profile, seed, confirming=confirming) for each in experiments}
         return gatherer.gather(stage, plans)
 
+    def searched(check: Check) -> Check:
+        is_searched = isinstance(check, FollowsRate) and check.worst
+        return check.on_hardest(gatherer, profile, seed) if is_searched else check
+
+    claims = [
+        replace(
+            claim,
+            check=searched(claim.check),
+            control=replace(claim.control, check=searched(claim.control.check)),
+            useless={},
+        )
+        if any(getattr(check, "worst", None) for check in (claim.check, claim.control.check))
+        else claim
+        for claim in catalogue.claims
+    ]
+    catalogue = replace(catalogue, claims=claims)
     items = (*catalogue.claims, *catalogue.exhibits)
     evidence = run("Running", (experiment for item in items for experiment in item.experiments))
-    records = {claim.id: _judge(claim, evidence, catalogue.alpha) for claim in catalogue.claims}
+    found = {claim.id: _find(claim.check, evidence, catalogue.alpha) for claim in catalogue.claims}
 
-    suspects = [claim for claim in catalogue.claims if _needs_confirming(records[claim.id])]
+    suspects = [claim for claim in catalogue.claims if _needs_confirming(claim, found[claim.id])]
     measures = (measure for claim in suspects for measure in claim.check.measures)
     fresh = run("Confirming", (measure.experiment for measure in measures), confirming=True)
-    records |= {claim.id: _confirm(claim, records[claim.id], fresh) for claim in suspects}
-
+    seconds = {claim.id: _find(claim.check, fresh, NIGHTLY_ERROR_BUDGET) for claim in suspects}
+    records = {
+        claim.id: _record(claim, found[claim.id], seconds.get(claim.id), evidence, catalogue.alpha)
+        for claim in catalogue.claims
+    }
     store.prune()
 
     exhibits = [_build(exhibit, evidence, records) for exhibit in catalogue.exhibits]
@@ -82,15 +101,21 @@ def _find(check: Check, evidence: Evidence, alpha: float) -> Result:
     try:
         result = check.judge(evidence, alpha)
     except Exception as error:  # one broken claim must not cost the others their verdicts
-        return Result(None, _cause(error), cause=Cause.ERROR)
-    notes = dict.fromkeys(
-        note for each in check.measures for note in evidence.notes(each.experiment)
-    )
-    return replace(result, reason=sentences(result.reason, *result.notes, *notes))
+        return _crashed(Result(), "crashed", _cause(error))
+    notes = (note for each in check.measures for note in evidence.notes(each.experiment))
+    return replace(result, notes=[*result.notes, *dict.fromkeys(notes)])
+
+
+def _crashed(result: Result, name: str, error: str) -> Result:
+    return replace(result.withheld(Cause.ERROR, name, error=error), verdict=None)
 
 
 def _outcome(result: Result) -> Outcome:
     return result.verdict or "error"
+
+
+def _reason(result: Result) -> str:
+    return sentences(result.reason, *result.notes)
 
 
 def _panels(result: Result, title: str) -> list[Panel]:
@@ -99,104 +124,80 @@ def _panels(result: Result, title: str) -> list[Panel]:
     ]
 
 
-def _part_record(part: Result) -> PartRecord:
-    curve = StoredCurve.of(part.curve) if part.curve else None
-    return PartRecord(verdict=part.verdict, slope=part.slope, interval=part.interval, curve=curve)
+def _stored(result: Result) -> dict[str, Any]:
+    """Give what `fit` would print as JSON, with the curves that a baseline compares."""
+    parts = {name: _stored(part) for name, part in result.parts.items()}
+    return result.as_json() | {
+        "curve": result.curve and StoredCurve.of(result.curve),
+        "parts": parts,
+    }
 
 
-def _judge(claim: Claim, evidence: Evidence, alpha: float) -> ClaimRecord:
+def _needs_confirming(claim: Claim, result: Result) -> bool:
+    return result.verdict == Verdict.VIOLATED and claim.expected != Verdict.VIOLATED
+
+
+def _controlled(claim: Claim, result: Result, control: Result) -> Result:
+    """Withhold an expected verdict, unless the check also tells its control from the claim."""
     is_erratum = claim.expected == Verdict.VIOLATED
-    titles = ("As printed", "Corrected") if is_erratum else ("Claim", "Control")
+    is_caught = control.verdict == (Verdict.CONSISTENT if is_erratum else Verdict.VIOLATED)
+    is_opposite = result.verdict == (Verdict.CONSISTENT if is_erratum else Verdict.VIOLATED)
+    if is_caught or is_opposite or result.verdict is None:
+        return result
+    if control.verdict is None:
+        return _crashed(result, "control-crashed", control.reason)
+    numbers = {"is_erratum": is_erratum, "control": control.verdict, "verdict": result.verdict}
+    if result.cause:
+        return result.remarking("weak-control", **numbers)
+    return result.withheld(Cause.WEAK_CONTROL, "weak-control", **numbers)
+
+
+def _confirmed(claim: Claim, result: Result, second: Result) -> Result:
+    is_longer = any(measure.experiment.stretch > 1 for measure in claim.check.measures)
+    grid = "a longer" if is_longer else "the same"
+    if second.verdict == Verdict.VIOLATED:
+        return result.remarking("confirmed", grid=grid)
+    if second.verdict is None:
+        return _crashed(result, "second-crashed", second.reason)
+    return result.withheld(Cause.UNCONFIRMED, "not-repeated", grid=grid, verdict=second.verdict)
+
+
+def _record(
+    claim: Claim, first: Result, second: Result | None, evidence: Evidence, alpha: float
+) -> ClaimRecord:
+    titles = (
+        ("As printed", "Corrected") if claim.expected == Verdict.VIOLATED else ("Claim", "Control")
+    )
     if isinstance(claim.finding, NotReproduced):
         titles = ("As reported", "As found")
-    main, control = (_find(check, evidence, alpha) for check in (claim.check, claim.control.check))
-    makers = (measure.experiment.run for measure in claim.check.measures)
-    ran = (str(run) for run in makers if isinstance(run, Trial | Sweep))
-    record = ClaimRecord(
-        id=claim.id,
-        kind=claim.check.kind,
-        statement=claim.statement,
-        source=claim.source,
-        ran=list(dict.fromkeys(map(without_folders, ran))),
-        failed_runs=sum(
-            len(evidence.outcomes[experiment].failures)
-            for experiment in {measure.experiment for measure in claim.check.measures}
-        ),
-        expected=Verdict(claim.expected),
-        verdict=_outcome(main),
-        cause=main.cause,
-        reason=main.reason,
-        control=_outcome(control),
-        control_statement=claim.control.statement,
-        control_reason=control.reason,
-        rate=main.claim,
-        curve=StoredCurve.of(main.curve) if main.curve else None,
-        panels=_panels(main, titles[0]) + _panels(control, titles[1]),
-        slope=main.slope,
-        interval=main.interval,
-        window=main.window,
-        parts={name: _part_record(part) for name, part in main.parts.items()},
-        sharpness=main.sharpness,
-        useless={
-            name: _outcome(_find(check, evidence, alpha))
-            for name, check in claim.useless_checks.items()
+    control = _find(claim.control.check, evidence, alpha)
+    panels = _panels(first, titles[0]) + _panels(control, titles[1])
+    result = (
+        _controlled(claim, first, control) if second is None else _confirmed(claim, first, second)
+    )
+    experiments = dict.fromkeys(measure.experiment for measure in claim.check.measures)
+    ran = (str(each.run) for each in experiments if isinstance(each.run, Trial | Sweep))
+    useless = {name: _find(check, evidence, alpha) for name, check in claim.useless_checks.items()}
+    about = {
+        **{
+            name: getattr(claim, name)
+            for name in ("id", "statement", "source", "expected", "finding")
         },
-        finding=claim.finding,
-        replaces=list(claim.replaces),
-    )
-    if record.control_is_caught or record.status in ("unexpected", "error"):
-        return record
-    if control.cause == Cause.ERROR:
-        preface = f"The control could not be judged: {control.reason}"
-        return _amended(record, "error", preface, cause=Cause.ERROR)
-    control_is = "the corrected statement" if is_erratum else "a case that is false on purpose"
-    remedy = "The control's own reason says what to change."
-    if control:
-        remedy = "Make the check sharper, or the control more clearly false."
-    return _amended(
-        record,
-        Verdict.INCONCLUSIVE,
-        f"This check has not shown that it can tell true from false, because its control, "
-        f"{control_is}, came out {control.verdict}. {remedy} Without the control, the verdict "
-        f"would be {main.verdict}.",
-        cause=main.cause or Cause.WEAK_CONTROL,
-    )
-
-
-def _amended(record: ClaimRecord, verdict: Outcome, preface: str, **changes: Any) -> ClaimRecord:
-    reason = f"{preface} {record.reason}"
-    return record.model_copy(update={"verdict": verdict, "reason": reason, **changes})
-
-
-def _needs_confirming(record: ClaimRecord) -> bool:
-    return record.verdict == Verdict.VIOLATED and record.expected != Verdict.VIOLATED
-
-
-def _confirm(claim: Claim, record: ClaimRecord, fresh: Evidence) -> ClaimRecord:
-    second = _find(claim.check, fresh, NIGHTLY_ERROR_BUDGET)
-    is_longer = any(measure.experiment.stretch > 1 for measure in claim.check.measures)
-    rerun = (
-        f"a second experiment, with fresh seeds on {'a longer' if is_longer else 'the same'} grid,"
-    )
-    verdict, cause = _outcome(second), second.cause
-    if verdict == Verdict.VIOLATED:
-        preface = f"The claim failed, and {rerun} confirms the violation."
-    elif verdict == "error":
-        preface = (
-            f"The claim failed once, but {rerun} could not be judged: {second.reason} The "
-            "first experiment follows."
-        )
-    else:
-        preface = (
-            f"The claim failed once, but {rerun} was {verdict}, so the violation does not "
-            "stand. If this recurs with other seeds, extend the range. The first experiment "
-            "follows."
-        )
-        verdict, cause = Verdict.INCONCLUSIVE, Cause.UNCONFIRMED
-    panels = record.panels + _panels(second, "Confirmation")
-    return _amended(
-        record, verdict, preface, cause=cause, confirmation=_outcome(second), panels=panels
-    )
+        "kind": claim.check.kind,
+        "replaces": list(claim.replaces),
+        "ran": list(dict.fromkeys(map(without_folders, ran))),
+        "failed_runs": sum(len(evidence.outcomes[each].failures) for each in experiments),
+        "verdict": _outcome(result),
+        "reason": _reason(result),
+        "rate": result.claim,
+        "control": _outcome(control),
+        "control_statement": claim.control.statement,
+        "control_reason": _reason(control),
+        "confirmation": None if second is None else _outcome(second),
+        "useless": {name: _outcome(each) for name, each in useless.items()},
+        "panels": panels + ([] if second is None else _panels(second, "Confirmation")),
+    }
+    return ClaimRecord.model_validate(_stored(result) | about)
 
 
 def _build(

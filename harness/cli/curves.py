@@ -3,7 +3,7 @@
 import shlex
 import sys
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
@@ -108,6 +108,14 @@ def run(
             metavar="KEY=V,V,...", help="A further axis, such as k=2,4,8. May be repeated."
         ),
     ] = None,
+    worst: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="KEY=LOW..HIGH",
+            help="An option in which to search for the hardest instance, such as gap=0.01..0.5 or "
+            "noise=gaussian,uniform. May be repeated.",
+        ),
+    ] = None,
     runs: Annotated[
         str, typer.Option(metavar="N|auto", help="With auto, it runs until the claim is decided.")
     ] = "30",
@@ -140,6 +148,7 @@ def run(
             budget,
             claim,
             over=_axes(over or []),
+            worst=_instances(worst) if worst else None,
             runs=_count_or_auto(runs),
             seconds=seconds,
             seed=seed,
@@ -165,6 +174,22 @@ def _axes(settings: list[str]) -> dict[str, list[float]]:
     if len(axes) < len(settings):
         raise ValueError("--over names an axis twice")
     return axes
+
+
+def _instances(settings: list[str]) -> dict[str, Any]:
+    def value(text: str) -> Any:
+        with suppress(ValueError):
+            return int(text) if text.strip().isdigit() else float(text)
+        return text.strip()
+
+    space = {}
+    for setting in settings:
+        name, _, given = setting.partition("=")
+        items = [*map(value, given.split(".." if ".." in given else ","))]
+        if "" in items or (".." in given and any(isinstance(each, str) for each in items)):
+            raise ValueError(f"--worst must look like gap=0.01..0.5 or noise=a,b, not {setting!r}")
+        space[name.strip()] = tuple(items) if ".." in given else items
+    return space
 
 
 def _count_or_auto(text: str) -> Any:
@@ -204,7 +229,7 @@ def _print_result(result: "Result") -> None:
     from ..report.result_tables import tables_of
 
     for name, each in result.groups.items():
-        print_text(name, *each.notes, f"{each.verdict or 'estimate'}: {each.reason}")
+        print_text(name, *each.notes, f"{each.headline}: {each.reason}")
         if name:
             print()
     for table in tables_of(result) if result.members or result.parts else ():

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from contextlib import suppress
+from fractions import Fraction
 from functools import wraps
 from typing import Annotated, Any
 
@@ -19,6 +20,11 @@ FLAGS: dict[str, tuple[type, str]] = {
     "exact": (bool, "The method is deterministic: judge its one curve."),
     "optimum": (str, "The limit, which is subtracted; or 'unknown'."),
     "window": (str, "The two ends of the range to fit, such as 100,1e4."),
+    "given": (str, "The values of the claim's constants, such as L=1,R=2."),
+    "where": (str, "The theorem's conditions, such as 'n >= 4 d'."),
+    "asymptotic": (str, "The axis in whose limit alone the claim is meant."),
+    "failure": (str, "The axis that is a chance of failure, such as delta."),
+    "tolerance": (float, "The share of a bound by which an interval may cross it in a pass."),
 }
 
 
@@ -33,6 +39,8 @@ def with_rate_flags(command: Callable[..., None]) -> Callable[..., None]:
             with suppress(KeyError, ValueError):  # the check says what is wrong with the rest
                 numbers = [float(part) for part in given[name].split(",")]
                 given[name] = tuple(numbers) if len(numbers) > 1 else numbers[0]
+        if "given" in given:
+            given["given"] = _constants(given["given"])
         command(**arguments, **given)
 
     *own, _ = inspect.signature(command).parameters.values()
@@ -40,6 +48,14 @@ def with_rate_flags(command: Callable[..., None]) -> Callable[..., None]:
     vars(with_flags)["__signature__"] = inspect.Signature(parameters)
     with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
     return with_flags
+
+
+def _constants(text: str) -> dict[str, float]:
+    try:
+        pairs = (setting.split("=") for setting in text.split(","))
+        return {name.strip(): float(Fraction(value)) for name, value in pairs}
+    except (ValueError, ArithmeticError):
+        raise ValueError(f"--given must look like L=1,R=2, not {text!r}") from None
 
 
 def _parameter(name: str, kind: Any, about: str) -> inspect.Parameter:

@@ -14,6 +14,10 @@ Floats = NDArray[np.float64]
 VALUE = "value"
 
 
+def mesh_of(grids: Mapping[str, Floats]) -> dict[str, Floats]:
+    return dict(zip(grids, np.ix_(*grids.values()), strict=True))
+
+
 @dataclass(frozen=True, eq=False)
 class Runs:
     """Independent runs, each with a value at every point of a grid."""
@@ -23,6 +27,7 @@ class Runs:
     labels: Mapping[str, str] = field(default_factory=dict)  # in figures, for an axis or VALUE
     are_axes_named: bool = False  # by the user, so that a claim must use those letters
     names: Sequence[Hashable] = ()  # of the runs, if one name is one instance in every group
+    subtracted: float = 0.0  # an optimum that was taken away, whose size sets the round-off
 
     @property
     def axis(self) -> str:
@@ -35,6 +40,10 @@ class Runs:
 
     def label(self, name: str) -> str:
         return self.labels.get(name, name)
+
+    def mesh(self) -> dict[str, Floats]:
+        """Give each axis's checkpoints in a shape that broadcasts over the grid."""
+        return mesh_of(self.axes)
 
     def at(self, checkpoints: NDArray[np.intp] | slice) -> "Runs":
         axes = {**self.axes, self.axis: self.n[checkpoints]}
@@ -61,3 +70,8 @@ class Curve:
     logs: Floats  # (checkpoints,) logarithm of the statistic
     covariance: Floats  # (checkpoints, checkpoints) of logs
     runs: int  # at the checkpoint that has the fewest
+    beyond: float | None = None  # the statistic at the next checkpoint, if zeros ended the curve
+
+    def after(self, first: int) -> "Curve":
+        kept = {"n": self.n[first:], "logs": self.logs[first:]}
+        return replace(self, covariance=self.covariance[first:, first:], **kept)

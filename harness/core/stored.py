@@ -5,7 +5,7 @@ import math
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import (
@@ -46,6 +46,7 @@ class StoredCurve(Record):
     n: list[FiniteFloat]
     logs: list[FiniteFloat]
     covariance: list[list[FiniteFloat]]
+    beyond: FiniteFloat | None = None
 
     @classmethod
     def of(cls, curve: Curve) -> "StoredCurve | None":
@@ -55,6 +56,7 @@ class StoredCurve(Record):
         return cls(
             statistic=curve.statistic,
             runs=curve.runs,
+            beyond=curve.beyond,
             n=curve.n.tolist(),
             logs=curve.logs.tolist(),
             covariance=[[float(f"{value:.6g}") for value in row] for row in curve.covariance],
@@ -116,6 +118,10 @@ class ClaimRecord(Record):
     curve: StoredCurve | None = None
     panels: list[Panel] = []
     cause: str | None = None
+    ground: str | None = None
+    excess: tuple[float, float] | None = None
+    constant: float | None = None
+    worst: dict[str, Any] = {}
     ran: list[str] = []  # each algorithm and its problem
     failed_runs: int = 0
     parts: dict[str, PartRecord] = {}

@@ -1,6 +1,5 @@
 """The three verdicts, and why one can be inconclusive."""
 
-from collections.abc import Iterable
 from enum import StrEnum
 
 
@@ -35,7 +34,3 @@ class Cause(_Word):
 
 
 WORST_FIRST = (Verdict.VIOLATED, Verdict.INCONCLUSIVE, Verdict.CONSISTENT, None)
-
-
-def worst(verdicts: Iterable[Verdict | None]) -> Verdict | None:
-    return min(verdicts, key=WORST_FIRST.index)

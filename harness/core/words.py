@@ -1,7 +1,8 @@
 """Numbers as they appear in reasons, tables and figures."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -43,3 +44,9 @@ def counted(count: int, noun: str) -> str:
 def sentences(*parts: str | None) -> str:
     """Join the parts that are not empty into one paragraph."""
     return " ".join(filter(None, parts))
+
+
+def at_place(place: Mapping[str, Any]) -> str:
+    """Write a point of a grid, or an instance, as "n = 10, d = 256"."""
+    shown = {name: number(x) if isinstance(x, int | float) else x for name, x in place.items()}
+    return ", ".join(f"{name} = {value}" for name, value in shown.items())

@@ -18,6 +18,7 @@ class Aligned:
     runs: Runs
     notes: list[str]
     are_stops_planned: bool  # no missing value can stem from a crash
+    dwindles: bool = False  # each row is a run, and there are fewer toward the end
 
 
 def align(parts: list[Records], choices: Choices, first: float, keeps_all: bool) -> Aligned:
@@ -57,7 +58,9 @@ def align(parts: list[Records], choices: Choices, first: float, keeps_all: bool)
     x, y = parts[0].labels
     axis = x if x == "1/eps" else "n"
     runs = Runs({axis: grid}, table, {axis: x, VALUE: y}, names=merged.names)
-    return Aligned(runs, list(dict.fromkeys(notes)), is_planned)
+    return Aligned(
+        runs, list(dict.fromkeys(notes)), is_planned, merged.are_independent and dwindles
+    )
 
 
 def _grid(rows: Rows, first: float, is_stepwise: bool, keeps_all: bool) -> Floats:

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..checks.confidence import MIN_RUNS
+from ..checks.thresholds import MIN_RUNS
 from . import names
 from .names import names_a_run, plain, reads_as_error
 from .records import Choices

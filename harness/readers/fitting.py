@@ -5,12 +5,13 @@ from dataclasses import replace
 from itertools import chain
 from typing import Any
 
-from ..checks.axis import check_claim
+from ..checks.axis import check_claim, parsed
 from ..checks.comparison import compared
 from ..checks.grids import first_checkpoint
+from ..checks.judge import judge_rate
 from ..checks.options import Optimum, RateOptions
-from ..checks.rate import judge_rate
-from ..core.repeating import remembering_call
+from ..core.verdict import Cause
+from ..repeating import remembering_call
 from ..result import Result
 from .align import Aligned, align
 from .apart import PATTERNS, refuse_stray_groups, split_by_patterns
@@ -49,7 +50,7 @@ def fit_rate(
     if optimum != "unknown":
         settings = replace(settings, optimum=0.0)  # the readers subtract it, or subtract from it
     is_on_one_axis = "," not in (x or "")
-    rate = check_claim(claim) if is_on_one_axis else None
+    rate = check_claim(parsed(claim, (), settings.given)) if claim and is_on_one_axis else None
     groups: dict[str, dict[Place, list[Records]]] = {}
     keys = by.split(",") if by else []
     by = ",".join(key for key in keys if key not in PATTERNS) or None
@@ -73,6 +74,11 @@ def fit_rate(
         cells = {place: aligned_runs(parts) for place, parts in group.items()}
         aligned = cells[()] if () in cells else stack(cells, settings.planned_stops)
         are_planned.append(is_planned := settings.planned_stops or aligned.are_stops_planned)
-        result = judge_rate(aligned.runs, claim, replace(settings, planned_stops=is_planned))
+        runs = replace(aligned.runs, subtracted=known * (-1 if maximize else 1))
+        result = judge_rate(
+            runs, claim, replace(settings, planned_stops=is_planned or aligned.dwindles)
+        )
+        if result and aligned.dwindles and not is_planned:
+            result = result.withheld(Cause.CENSORED, "rows-dwindle")
         results.append(replace(result, name=name, notes=[*aligned.notes, *result.notes]))
     return compared(results, replace(settings, planned_stops=all(are_planned)))

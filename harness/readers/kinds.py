@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 
-from ..checks.confidence import MIN_RUNS
+from ..checks.thresholds import MIN_RUNS
 from .names import RUN_NUMBER
 
 _DECIMAL = r"(?<![\d.])\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]\d+)"

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..checks.confidence import MIN_RUNS
+from ..checks.thresholds import MIN_RUNS
 from ..core.runs import Floats
 
 CLEAR_TREND, NO_TREND = 4.0, 2.5  # in standard deviations of a rank correlation

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..checks.arrays import MAX_SETTINGS
-from ..checks.confidence import MIN_RUNS
+from ..checks.thresholds import MIN_RUNS
 from .axis import refuse_rival_axis, refuse_wall_time
 from .columns import Columns, columns_of, find, is_unnamed
 from .kinds import kinds_of

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks.confidence import MIN_RUNS
+from ..checks.thresholds import MIN_RUNS
 from .kinds import kinds_of
 from .names import RUNS
 from .records import Choices

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ..core.finding import Finding
 from ..core.paths import without_folders
 from ..core.stored import holds_results
+from ..result import Result
 from .figures import render
 from .fonts import warn_of_missing_glyphs
 from .method import method_of
@@ -45,24 +45,24 @@ def check_fit_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
     require_ours(folder, FILES)
 
 
-def save_finding(finding: Finding, folder: Path, width: float | None = None) -> None:
+def save_result(result: Result, folder: Path, width: float | None = None) -> None:
     check_fit_folder(folder)
-    finding = _for_publishing(finding)
-    panels = finding.panels
+    result = _for_publishing(result)
+    panels = result.panels
     if not panels:
         raise ValueError("this result has no runs to draw")
     warn_of_missing_glyphs(panels)
     files = {f"fit.{extension}": content for extension, content in render(panels, width).items()}
-    apart = [panel for member in finding.members for panel in member.panels]
+    apart = [panel for member in result.members for panel in member.panels]
     if apart != panels and 0 < len(apart) <= MOST_GROUPS_DRAWN_APART:
         files["fit-groups.pdf"] = render(apart, formats=["pdf"])["pdf"]
-    tables, method = tables_of(finding), method_of(finding)
-    runs, is_thinned = runs_csv(finding)
+    tables, method = tables_of(result), method_of(result)
+    runs, is_thinned = runs_csv(result)
     texts = {
-        "fit.json": json.dumps(finding.as_json(), indent=2),
+        "fit.json": json.dumps(result.as_json(), indent=2),
         "fit.md": "\n\n".join(map(markdown_table, tables)) + "\n",
         "fit.tex": "\n".join(map(latex_table, tables)),
-        "fit.csv": slopes_csv(finding),
+        "fit.csv": slopes_csv(result),
         "fit-runs.csv": runs,
         "fit-method.txt": printable(method) + "\n",
         "fit-method.tex": latex_text(method) + "\n",
@@ -73,7 +73,7 @@ def save_finding(finding: Finding, folder: Path, width: float | None = None) -> 
         listed["fit-runs.csv"] += ", with only some of their many values"
     files["index.html"] = fill(
         "fit.html",
-        result=finding,
+        result=result,
         tables=tables,
         figure=svg_url(files["fit.svg"]),
         method=method,
@@ -82,17 +82,17 @@ def save_finding(finding: Finding, folder: Path, width: float | None = None) -> 
     replace_files(folder, files, outdated=list(FILES))
 
 
-def _for_publishing(finding: Finding) -> Finding:
-    texts = ("reason", "command", "name", "algorithm", "problem")
+def _for_publishing(result: Result) -> Result:
+    texts = ("command", "name", "algorithm", "problem")
     return replace(
-        finding,
-        notes=[*map(without_folders, finding.notes)],
-        members=[*map(_for_publishing, finding.members)],
-        **{name: without_folders(text) for name in texts if (text := getattr(finding, name))},
+        result,
+        notes=[*map(without_folders, result.notes)],
+        members=[*map(_for_publishing, result.members)],
+        **{name: without_folders(text) for name in texts if (text := getattr(result, name))},
     )
 
 
-def notebook_html(finding: Finding) -> str:
-    figure = svg_url(render(finding.panels, formats=["svg"])["svg"]) if finding.panels else ""
-    tables = tables_of(finding) if finding.members or finding.parts else []
-    return fill("notebook.html", result=finding, tables=tables, figure=figure).decode()
+def notebook_html(result: Result) -> str:
+    figure = svg_url(render(result.panels, formats=["svg"])["svg"]) if result.panels else ""
+    tables = tables_of(result) if result.members or result.parts else []
+    return fill("notebook.html", result=result, tables=tables, figure=figure).decode()

@@ -1,10 +1,10 @@
 """How a result was obtained, in sentences that can be pasted into a paper."""
 
 from ...bounds.notation import read_statement
-from ..core.finding import Finding
 from ..core.provenance import __version__
 from ..core.runs import VALUE
 from ..core.words import counted, number, sentences
+from ..result import Result
 
 _ENDINGS = {
     "consistent": "This is consistent with {}.",
@@ -13,8 +13,8 @@ _ENDINGS = {
 }
 
 
-def method_of(finding: Finding) -> str:
-    groups = list(finding.groups.values())
+def method_of(result: Result) -> str:
+    groups = list(result.groups.values())
     standings = [group.standing for group in groups[1:] if group.standing]
     return sentences(
         *(_found(group, groups[0]) for group in groups),
@@ -26,7 +26,7 @@ def method_of(finding: Finding) -> str:
     )
 
 
-def _found(group: Finding, first: Finding) -> str:
+def _found(group: Result, first: Result) -> str:
     runs, name = group.measured, group.name or group.algorithm
     subject = sentences(name and f"of {name}", group.problem and f"on {group.problem}")
     fits = [(axis, fit) for axis, fit in (group.parts or {"": group}).items() if _has_slope(fit)]
@@ -54,22 +54,22 @@ def _plain(claim: str) -> str:
     return str(read_statement(claim))
 
 
-def _has_slope(fit: Finding) -> bool:
+def _has_slope(fit: Result) -> bool:
     return fit.slope is not None and fit.window is not None
 
 
-def _is_exact(group: Finding) -> bool:
+def _is_exact(group: Result) -> bool:
     return group.runs == 1 or bool(group.orders)
 
 
-def _slope(axis: str, fit: Finding) -> str:
+def _slope(axis: str, fit: Result) -> str:
     interval = " (95% interval {:.3g} to {:.3g})".format(*fit.interval or (0, 0))
     shown = interval if fit.interval and not _is_exact(fit) else ""
     low, high = map(number, fit.window or (0, 0))
     return f"slope {fit.slope:.3g}{shown} against {axis} from {low} to {high}"
 
 
-def _how(group: Finding) -> str:
+def _how(group: Result) -> str:
     if not (group.curve and _has_slope(group)):
         return f"The runs were checked with ratecheck {__version__}."
     scales = "log-log" if all(each.x_log for each in group.panels[:1]) else "semi-log"
@@ -78,10 +78,9 @@ def _how(group: Finding) -> str:
             f"The slope is the local one at the end of the range, on {scales} scales, as computed "
             f"by ratecheck {__version__}."
         )
-    resampling = "jackknife" if "mean" in group.curve.statistic else "bootstrap"
     return (
         f"Slopes were fitted by least squares on {scales} scales with ratecheck {__version__}, and "
-        f"their intervals come from a {resampling} over the runs."
+        "their intervals come from the delta method, with the run as the unit."
     )
 
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from ..core.figure import Table
-from ..core.finding import Finding
 from ..core.runs import Runs
 from ..core.standing import Span, Standing
 from ..core.words import number, span
+from ..result import Result
 from .spreadsheet import as_cell, csv_text
 
 FIT_HEADER = "group,runs,slope,low,high,verdict"
@@ -19,24 +19,24 @@ STANDING_HEADER = (
 MOST_VALUES, FEWEST_CHECKPOINTS = 250_000, 40  # of the raw runs, which a log can have millions of
 
 
-def rows_of(finding: Finding) -> dict[str, Finding]:
+def rows_of(result: Result) -> dict[str, Result]:
     """One for each group; and for each axis, if there are several."""
     return {
         ", ".join(filter(None, [name, axis and f"in {axis}"])): part
-        for name, group in finding.groups.items()
+        for name, group in result.groups.items()
         for axis, part in (group.parts or {"": group}).items()
     }
 
 
-def tables_of(finding: Finding) -> list[Table]:
+def tables_of(result: Result) -> list[Table]:
     """A comparison is one table, unless each group has a slope for each of several axes."""
-    if not any(member.standing for member in finding.members):
-        return [_slopes(finding)]
-    has_parts = any(member.parts for member in finding.members)
-    return [_standings(finding, not has_parts), *([_slopes(finding)] if has_parts else [])]
+    if not any(member.standing for member in result.members):
+        return [_slopes(result)]
+    has_parts = any(member.parts for member in result.members)
+    return [_standings(result, not has_parts), *([_slopes(result)] if has_parts else [])]
 
 
-def _slopes(finding: Finding) -> Table:
+def _slopes(result: Result) -> Table:
     rows = [
         [
             name or "All runs",
@@ -46,13 +46,13 @@ def _slopes(finding: Finding) -> Table:
             span(*fit.window) if fit.window else "",
             fit.verdict or "",
         ]
-        for name, fit in rows_of(finding).items()
+        for name, fit in rows_of(result).items()
     ]
     return Table(header=["Group", "Runs", "Slope", "95% interval", "Window", "Verdict"], rows=rows)
 
 
-def _standings(finding: Finding, has_slopes: bool) -> Table:
-    members = [(member, member.standing) for member in finding.members if member.standing]
+def _standings(result: Result, has_slopes: bool) -> Table:
+    members = [(member, member.standing) for member in result.members if member.standing]
     first, standing = members[0]
     columns = {
         "Group": [member.name for member, _ in members],
@@ -87,11 +87,11 @@ def _leader(standing: Standing) -> str:
     return f"{standing.ahead}, from {number(standing.since)}"
 
 
-def slopes_csv(finding: Finding) -> str:
-    standings = {member.name: member.standing for member in finding.members if member.standing}
+def slopes_csv(result: Result) -> str:
+    standings = {member.name: member.standing for member in result.members if member.standing}
     header = f"{FIT_HEADER},{STANDING_HEADER}" if standings else FIT_HEADER
     rows: list[list[Any]] = [header.split(",")]
-    for name, group in finding.groups.items():
+    for name, group in result.groups.items():
         more = _standing_cells(standings[name]) if standings else []
         for label, fit in rows_of(group).items():
             ends = fit.interval or ("", "")
@@ -107,9 +107,9 @@ def _standing_cells(each: Standing) -> list[Any]:
     return [each.at, each.final, *final, each.difference, *difference, ahead, each.since]
 
 
-def runs_csv(finding: Finding) -> tuple[str, bool]:
+def runs_csv(result: Result) -> tuple[str, bool]:
     """A row for each value, and whether some had to be left out."""
-    groups = {name: group.measured for name, group in finding.groups.items() if group.measured}
+    groups = {name: group.measured for name, group in result.groups.items() if group.measured}
     total = sum(runs.values.size for runs in groups.values())
     thinned = {name: _thinned(runs, MOST_VALUES / total) for name, runs in groups.items()}
     has_groups, rows = len(groups) > 1, []

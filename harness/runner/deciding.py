@@ -7,16 +7,15 @@ import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..checks.axis import Claim
 from ..checks.options import RateOptions
-from ..checks.rate import judge_rate
+from ..core.paths import without_folders
 from ..core.runs import Runs
 from ..core.verdict import Cause, Verdict
-from ..core.words import counted, number, sentences
+from ..core.words import counted
 from ..result import Result, undecided
 from .design import Design
 from .evidence import ExperimentError
@@ -36,6 +35,7 @@ class Sample(NamedTuple):
     runs: Runs | None  # fewer than were asked for, if time ran out
     notes: list[str]
     pace: float  # seconds of waiting for each run; 0 if all were stored
+    judge: Callable[..., Result]  # from the runs and the options
 
 
 Sampler = Callable[[Design, int, float], Sample]  # from a design, a number of runs and a deadline
@@ -67,50 +67,51 @@ class _Looks:
 
     @property
     def is_decided(self) -> bool:
-        return self.passes > 1 or self.violations > CONFIRMATIONS
+        # No longer range can mend a bound with its constants.
+        is_final = self.latest.ground is not None and self.latest.ground.name == "beyond"
+        return is_final or self.passes > 1 or self.violations > CONFIRMATIONS
 
-    def ended(self, why: str) -> Result:
+    def ended(self, name: str | None, is_cut_short: bool = False, **numbers: Any) -> Result:
         result = self.latest if self.standing is None else self.standing
-        return replace(result, reason=sentences(result.reason, why))
+        if is_cut_short and result.verdict in (Verdict.CONSISTENT, Verdict.VIOLATED):
+            result = result.withheld(Cause.UNCONFIRMED, "not-confirmed", verdict=result.verdict)
+        return result.remarking(name, **numbers) if name else result
+
+    def out_of_time(self, seconds: float, step: Step, pace: float) -> Result:
+        numbers = {"runs": step.runs, "design": str(step.design), "needed": pace * step.runs}
+        return self.ended("out-of-time", not self.is_decided, seconds=seconds, **numbers)
 
 
-def until_decided(
-    sample: Sampler, design: Design, claim: Claim | None, options: RateOptions, seconds: float
-) -> Result:
+def until_decided(sample: Sampler, design: Design, options: RateOptions, seconds: float) -> Result:
     deadline = time.monotonic() + seconds
     step = Step(design, 1 if options.exact else FIRST_RUNS)
-    looks = _Looks(
-        undecided(
-            Cause.TOO_FEW_RUNS,
-            "No run finished in time. Allow more time, or start with a shorter range.",
-        )
-    )
+    looks = _Looks(undecided(Cause.TOO_FEW_RUNS, "no-run"))
     working = design
     while True:
         looks.count += 1
         try:
-            runs, notes, pace = sample(step.design, step.runs, deadline)
+            runs, notes, pace, judge = sample(step.design, step.runs, deadline)
         except (FatalError, ExperimentError) as error:
             # Only a range that was never asked for, and has never worked, may be out of reach.
             is_asked_for = isinstance(error, FatalError) and design.covers(error.place)
             if is_asked_for or step.design is working:
                 raise
-            return looks.ended(f"A longer range could not be run: {error}")
+            return looks.ended("range-failed", error=without_folders(str(error)))
         made, working = len(runs.values) if runs else 0, step.design
         # A part of a look is worth judging if it may know more than the look before.
         if runs and made > min(looks.latest.runs, step.runs // 2):
-            result = judge_rate(runs, claim, _shared(options, looks.count))
+            result = judge(runs, options=_shared(options, looks.count))
             reached = f"This result rests on {counted(made, 'run')} {step.design}."
             looks.add(replace(result, notes=[*notes, *result.notes, reached]))
         if made < step.runs:
-            return looks.ended(_out_of_time(seconds, step, pace))
+            return looks.out_of_time(seconds, step, pace)
         following = None if looks.is_decided else _next_step(step, looks.latest, options)
         if following is None:
             return looks.ended(_why_not_further(step, looks.latest))
         if following.design is not step.design:
             pace *= _growth(step.design, following.design)
             if time.monotonic() + pace * following.runs / 2 > deadline:
-                return looks.ended(_out_of_time(seconds, following, pace))
+                return looks.out_of_time(seconds, following, pace)
         step = following
 
 
@@ -134,15 +135,18 @@ def _next_step(step: Step, result: Result, options: RateOptions) -> Step | None:
         return more_runs
     if result.verdict == Verdict.VIOLATED or result.cause in WANT_RANGE:
         first = next(iter(step.design.axes))
-        longer = step.design.lengthened(result.wants or first)
+        longer = step.design.lengthened((result.axis_to_extend or first).removeprefix("1-"))
         # A short axis that is fixed may still look better with the first one nearer its limit.
-        if longer is None and result.cause in (None, Cause.DRIFT, Cause.GREY_ZONE):
+        may_help = result.cause in (None, Cause.DRIFT, Cause.GREY_ZONE)
+        if longer is None and may_help and step.lengthenings < CONFIRMATIONS:
             longer = step.design.lengthened(first)
         if longer and step.lengthenings < MAX_LENGTHENINGS:
             return Step(
                 longer, 2 if is_exact and step.runs > 1 else step.runs, step.lengthenings + 1
             )
-    return more_runs if result.cause in MAY_USE_RUNS and step.runs < ENOUGH_TO_GIVE_UP else None
+    chance = step.design.grids[options.failure][0] if options.failure else 1.0
+    is_enough = step.runs >= max(ENOUGH_TO_GIVE_UP, 100 / chance)
+    return more_runs if result.cause in MAY_USE_RUNS and not is_enough else None
 
 
 def _is_finite(result: Result) -> bool:
@@ -157,24 +161,9 @@ def _growth(short: Design, long: Design) -> float:
     return math.prod(float(np.max([ratio, 1 / ratio])) for ratio in ratios)
 
 
-def _out_of_time(seconds: float, step: Step, pace: float) -> str:
-    needed = (
-        f", would take about {number(pace * step.runs, 2)} s"
-        if pace
-        else ", did not fit in that time"
-    )
-    return (
-        f"Measuring stopped at the time limit of {seconds:g} s, so more time may get further. The "
-        f"next step, {counted(step.runs, 'run')} {step.design}{needed}."
-    )
-
-
-def _why_not_further(step: Step, result: Result) -> str:
+def _why_not_further(step: Step, result: Result) -> str | None:
     if result.cause in WANT_RANGE and not step.lengthenings:
-        return (
-            "Measuring stopped because the checkpoints are fixed. Give only their two ends, as a "
-            "tuple, to let the range be extended."
-        )
+        return "fixed-checkpoints"
     if result.cause in (*WANT_RANGE, *WANT_RUNS):
-        return "Measuring stopped at the built-in limit on the number of runs or on the range."
-    return "Measuring stopped because more of the same runs would not help." if result.cause else ""
+        return "at-limit"
+    return "no-use" if result.cause else None

@@ -8,14 +8,13 @@ from typing import Any, Literal
 import numpy as np
 
 from ..checks.arrays import as_floats, require_small_grid
-from ..checks.axis import Claim, goes_to_zero
-from ..checks.grid_claim import rate_on_main_axis
+from ..checks.axis import Claim, goes_to_zero, parsed
+from ..checks.grid_claim import goes_to_one, rate_on_main_axis, with_distances
 from ..checks.grids import GRID_POINTS
 from ..checks.options import RateOptions
 from ..core.runs import Floats
 from ..core.words import from_to, listed
 
-WIDEST = 1e4  # a lengthened range drops its start beyond this ratio, and the transient with it
 FARTHEST = 1e15
 EXACT_POINTS, EXACT_PATH_POINTS = 9, 2000
 
@@ -31,24 +30,21 @@ class Range:
     factor: float = 4.0  # of one lengthening
     farthest: float = FARTHEST
     is_whole: bool = False
+    is_from_one: bool = False  # the ends are distances from 1, as for a discount factor
 
     def grid(self) -> Floats:
         space = np.geomspace if self.spacing == "geometric" else np.linspace
         doublings = round(abs(math.log2(self.end / self.start)))
         grid = space(self.start, self.end, self.points or min(max(3, doublings), 12) + 1)
-        return np.unique(np.round(grid) if self.is_whole else grid)
+        return np.unique(
+            np.round(grid) if self.is_whole else 1 - grid if self.is_from_one else grid
+        )
 
     def lengthened(self) -> "Range | None":
-        if self.points is None:
-            start, end = self.start, self.end * (2 if self.start < self.end else 0.5)
-        elif self.start > self.end:
-            end = self.end / self.factor
-            start = min(self.start, max(end * WIDEST, self.start / self.factor))
-        else:
-            end = self.end * self.factor
-            start = max(self.start, min(end / WIDEST, self.start * self.factor))
-        is_in_reach = 1 / self.farthest <= end <= self.farthest
-        return replace(self, start=start, end=end) if is_in_reach else None
+        """Keep the start, since a claim is about all of the range."""
+        factor = self.factor if self.points else 2.0
+        end = self.end * factor if self.start < self.end else self.end / factor
+        return replace(self, end=end) if 1 / self.farthest <= end <= self.farthest else None
 
 
 @dataclass(frozen=True)
@@ -71,8 +67,13 @@ class Design:
     def further(self) -> dict[str, Floats]:
         return dict(list(self.grids.items())[1:])
 
+    def without(self, name: str | None) -> "Design":
+        return Design({each: axis for each, axis in self.axes.items() if each != name})
+
     def covers(self, place: Mapping[str, float]) -> bool:
-        return all(grid[0] <= place[name] <= grid[-1] for name, grid in self.grids.items())
+        return all(
+            grid[0] <= place.get(name, grid[0]) <= grid[-1] for name, grid in self.grids.items()
+        )
 
     def lengthened(self, name: str) -> "Design | None":
         axis = self.axes[name]
@@ -102,28 +103,38 @@ def read_axis(name: str, given: Any) -> Range | Floats:
         raise ValueError(f"the axis {name} has a value twice")
     if not (isinstance(given, tuple) and len(given) == 2):
         return np.sort(values)
+    if goes_to_one(values):
+        return Range(1 - values.min(), 1 - values.max(), farthest=1e9, is_from_one=True)
     start, end = sorted(values.tolist(), reverse=goes_to_zero(name, values))
     return Range(start, end, is_whole=start < end and not np.any(values % 1))
 
 
 def design_of(
-    axes: Mapping[str, Range | Floats], path: str | None, claim: Claim | None, options: RateOptions
+    axes: Mapping[str, Range | Floats],
+    path: str | None,
+    claim: Claim | None,
+    options: RateOptions,
+    is_searched: bool = False,
 ) -> Design:
     """With checkpoints that suit the claim. One run gives all the values along `path`."""
-    grids = Design(axes).grids
+    grids, read = Design(axes).grids, None if claim is None else parsed(claim, axes, options.given)
     reach = {name: math.log(grid[-1] / grid[0]) for name, grid in grids.items()}
+    if len(reach) > 1:
+        reach[options.failure or ""] = 0.0  # a chance of failure is never the main axis
     first = path or max(reach, key=reach.__getitem__)
     main = first if reach[first] >= max(reach.values()) / 2 else max(reach, key=reach.__getitem__)
+    main = options.asymptotic if options.asymptotic in axes else main
     suited = {first: axes[first], **axes}
     for name, axis in suited.items():
         if isinstance(axis, Range) and name != main:
             suited[name] = replace(axis, points=None)
-    rate = rate_on_main_axis(claim, Design(suited).grids)
+    rate = rate_on_main_axis(read, with_distances(Design(suited).grids), options)
     if isinstance(axis := suited[main], Range):
         if options.window:  # a longer range would leave the window where it is
             axis = replace(axis, farthest=1.0)
         if options.exact:
-            axis = replace(axis, points=EXACT_PATH_POINTS if main == path else EXACT_POINTS)
+            is_dense = main == path and not is_searched
+            axis = replace(axis, points=EXACT_PATH_POINTS if is_dense else EXACT_POINTS)
         if rate and rate.exponential:
             spacing = "even" if rate.speed or options.exact else "geometric"
             axis = replace(axis, factor=2.0, spacing=spacing)

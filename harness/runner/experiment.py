@@ -1,6 +1,5 @@
 """An experiment is one function, run many times with independent seeds."""
 
-import itertools
 import math
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +11,9 @@ from numpy.typing import ArrayLike
 from ...bounds.rate import SHRINKING
 from ...bounds.spelling import plain_name
 from ..checks.arrays import require_small_grid
+from ..checks.grid_claim import allowed_points
 from ..checks.grids import geometric
+from ..checks.options import RateOptions
 from ..core.runs import Floats
 from .settings import seed_libraries
 from .time_limit import time_limit
@@ -43,6 +44,10 @@ class Experiment:
     stretch: float = 1.0  # how much longer a confirmation run's grid is: 10, if affordable
     time_limit: float | None = None  # seconds for each run
     over: Mapping[str, ArrayLike] = field(default_factory=dict)
+    where: str | None = None  # conditions on the axes; other points are never run
+    given: Mapping[str, float] | None = None  # the constants in those conditions
+    instances: Mapping[str, Floats] = field(default_factory=dict)  # further arguments, by point
+    name_of_axis: str | None = None  # if the label does not say what claims call it
 
     def __post_init__(self) -> None:
         if self.time_limit is not None and not self.time_limit > 0:
@@ -58,9 +63,15 @@ class Experiment:
     @property
     def first_axis(self) -> str:
         """Its name in a claim: n, unless there are several axes and `axis` is such as 1/ε or h."""
+        if self.name_of_axis:
+            return self.name_of_axis
         name = "/".join(map(plain_name, self.axis.split("/")))
         is_symbol = len(name) == 1 or name.removeprefix("1/") in SHRINKING
-        return (self.axis if len(name) == 1 else name) if self.over and is_symbol else "n"
+        return (
+            (self.axis if len(name) == 1 else name)
+            if (self.over or self.where) and is_symbol
+            else "n"
+        )
 
     @property
     def grids(self) -> dict[str, Floats]:
@@ -86,7 +97,19 @@ class Experiment:
             whole = bool(np.all(grid == np.round(grid)))
             grid = geometric(grid[0], self.stretch * grid[-1], len(grid), whole=whole)
         runs, over = self._run_counts()[is_nightly], self._further_axes()
-        return Plan(self.run, grid, runs, seed, int(confirming), self.time_limit, over)
+        options = RateOptions.of(where=self.where, given=self.given)
+        allowed = allowed_points({self.first_axis: grid, **over}, options) if self.where else None
+        return Plan(
+            self.run,
+            grid,
+            runs,
+            seed,
+            int(confirming),
+            self.time_limit,
+            over,
+            allowed,
+            self.instances,
+        )
 
 
 @dataclass(frozen=True)
@@ -143,6 +166,9 @@ class Plan:
     attempt: int
     time_limit: float | None
     over: Mapping[str, Floats]
+    allowed: np.ndarray | None = None  # marks the points of the grid that are run
+    instances: Mapping[str, Floats] = field(default_factory=dict)
+    is_search: bool = False  # all points then meet the same random numbers, which no verdict sees
 
     def make_runs(self, indices: Sequence[int]) -> Block:
         outputs, failures = [], {}
@@ -160,27 +186,56 @@ class Plan:
         return Block([index for index in indices if index not in failures], measures, failures)
 
     def _make_run(self, index: int) -> dict[str, Floats]:
-        outputs = []
-        for values in itertools.product(*(grid.tolist() for grid in self.over.values())):
-            cell = {
-                k: int(v) if v.is_integer() else v for k, v in zip(self.over, values, strict=True)
-            }
-            with time_limit(self.time_limit):
-                output = self.run(self.grid.copy(), self._generator(index, values), **cell)
-            if not (isinstance(output, Mapping) and output):
-                raise ValueError('a run must return a dict of measures, such as {"regret": values}')
-            # Copies, since the next run may fill the same array.
-            outputs.append({k: _as_values(v) for k, v in output.items()})
-        shape = [len(grid) for grid in self.over.values()]
+        shape, outputs = [len(grid) for grid in self.over.values()], []
+        for at in np.ndindex(*shape):
+            cell = {name: grid[i] for (name, grid), i in zip(self.over.items(), at, strict=True)}
+            if self.allowed is None and not self.instances:
+                outputs.append(self._call(self.grid, cell, index, list(cell.values())))
+            else:
+                outputs.append(self._at_some_points(cell, at, index))
+        names = {name: values.shape for output in outputs for name, values in output.items()}
         return {
-            name: np.stack([each[name] for each in outputs], -1).reshape(*first.shape, *shape)
-            for name, first in outputs[0].items()
+            name: np.stack([each.get(name, np.full(size, np.nan)) for each in outputs], -1).reshape(
+                *size, *shape
+            )
+            for name, size in names.items()
         }
+
+    def _at_some_points(
+        self, cell: Mapping[str, float], at: tuple, index: int
+    ) -> dict[str, Floats]:
+        """Leave out the points that are not allowed, and give each instance a call of its own."""
+        rows = np.flatnonzero(
+            np.ones(len(self.grid)) if self.allowed is None else self.allowed[:, *at]
+        )
+        measures: dict[str, Floats] = {}
+        for some in rows[:, None] if self.instances else [rows] * bool(len(rows)):
+            instance = {name: values[some[0], *at] for name, values in self.instances.items()}
+            place = [] if self.is_search else [*cell.values(), self.grid[some[0]]]
+            for name, values in self._call(
+                self.grid[some], {**cell, **instance}, index, place
+            ).items():
+                is_total = name == SPENT
+                row = measures.setdefault(name, np.full(len(self.grid), np.nan))
+                row[some[:1] if is_total else some] = values.sum() if is_total else values
+        return measures
+
+    def _call(
+        self, grid: Floats, cell: Mapping[str, float], index: int, place: Sequence[float]
+    ) -> dict[str, Floats]:
+        arguments = {name: int(x) if x % 1 == 0 else float(x) for name, x in cell.items()}
+        with time_limit(self.time_limit):
+            output = self.run(grid.copy(), self._generator(index, place), **arguments)
+        if not (isinstance(output, Mapping) and output):
+            raise ValueError('a run must return a dict of measures, such as {"regret": values}')
+        return {name: _as_values(values) for name, values in output.items()}
 
     def _generator(self, index: int, cell: Sequence[float]) -> np.random.Generator:
         """It also seeds this worker's global generators, which users' code may draw from."""
         place = np.array(cell, np.float64).view(np.uint32).tolist()
-        sequence = np.random.SeedSequence(self.seed, spawn_key=(self.attempt, index, *place))
+        sequence = np.random.SeedSequence(
+            self.seed, spawn_key=(2 if self.is_search else self.attempt, index, *place)
+        )
         words = sequence.generate_state(16)[8:]  # the first eight start the run's own generator
         np.random.seed(words[:4])  # noqa: NPY002
         random.seed(words[4:].tobytes())
@@ -189,7 +244,7 @@ class Plan:
 
 
 def _as_values(returned: ArrayLike) -> Floats:
-    """Copy a measure, with each masked value as a censored one."""
+    """Copy a measure, since the next run may fill the same array. What is masked is censored."""
     if isinstance(returned, np.ma.MaskedArray):
         returned = np.ma.filled(returned.astype(np.float64), np.inf)
     return np.array(returned, np.float64, ndmin=1)

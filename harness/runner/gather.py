@@ -53,7 +53,9 @@ class Gatherer:
         parcel = self._parcels[id(plan.run)]
         key = self._store.key(plan, parcel.whole.digest)
         if key not in self._jobs:
-            self._jobs[key] = Job(plan, parcel, key, self._store, self._is_users)
+            self._jobs[key] = Job(
+                plan, parcel, key, self._store, self._is_users and not plan.is_search
+            )
         return self._jobs[key]
 
     def _complete(self, stage: str, jobs: list[Job], deadline: float) -> None:

@@ -14,13 +14,15 @@ from ..checks.axis import Claim, axis_named
 from ..checks.comparison import compared
 from ..checks.grids import geometric
 from ..checks.options import RateOptions
-from ..core.repeating import remembering_call
+from ..repeating import remembering_call
 from ..result import Result
-from .design import Design, Range, design_of, read_axis
+from .design import Range, design_of, read_axis
 from .experiment import Experiment
+from .instances import OnInstances, Space, read_space
 from .matching import draw_problem, misfit, plug_into
-from .names import ALGORITHMS, Factory, describe, find_algorithm, find_problem
-from .study import DEFAULT_SECONDS, Effort, study
+from .names import ALGORITHMS, Factory, describe, find_algorithm, find_problem, option_named
+from .search import Search
+from .study import DEFAULT_SECONDS, Effort, Subject, study
 from .sweep import BUDGET, Sweep
 from .trial import Trial
 from .workers import Progress
@@ -40,7 +42,7 @@ def algorithm_runs(
     over: Mapping[str, Any] | None = None,
 ) -> Experiment:
     """An experiment whose measures are the problem's scores, such as "simple regret"."""
-    return _prepared(algorithm, problem, budget, runs, time_limit, start, over or {})[0]
+    return _prepared(algorithm, problem, budget, runs, time_limit, start, over or {}, {})[0]
 
 
 def _prepared(
@@ -51,6 +53,7 @@ def _prepared(
     time_limit: float,
     start: int,
     over: Mapping[str, Any],
+    space: Space,
 ) -> tuple[Experiment, Problem]:
     """The experiment and one instance of its problem. A slip should not wait for the workers."""
     last = as_count("the budget", budget, least=2 * as_count("start", start), most=MAX_BUDGET)
@@ -68,13 +71,15 @@ def _prepared(
     if isinstance(trial.problem, Problem) and not inspect.isclass(trial.problem):
         # With a known random state, so that the store can recognise it.
         trial = replace(trial, problem=draw_problem(trial.problem, 1))
-    sweep = Sweep.of(trial, over)
+    sweep = Sweep.of(trial, {**over, **dict.fromkeys(space, ())})
+    middle = {name: each.value(each.at(0.5)) for name, each in space.items()}
     corners = itertools.product(*(grid[[0, -1]].tolist() for grid in further.values()))
     drawn = [
-        _matched(sweep.at({BUDGET: start, **dict(zip(further, c, strict=True))})) for c in corners
+        _matched(sweep.at({BUDGET: start, **middle, **dict(zip(further, c, strict=True))}))
+        for c in corners
     ]
     experiment = Experiment(
-        sweep if sweep.settings else trial,
+        OnInstances(sweep, space) if space else sweep if sweep.settings else trial,
         geometric(start, last, whole=True),
         as_count("runs", runs, most=MAX_RUNS),
         getattr(drawn[0], "unit", "steps"),
@@ -110,6 +115,7 @@ def run_rate(
     claim: Claim | None = None,
     *,
     over: Mapping[str, Any] | None = None,
+    worst: Mapping[str, Any] | None = None,
     runs: int | Literal["auto"] = 30,
     seconds: float = DEFAULT_SECONDS,
     seed: int = 0,
@@ -133,6 +139,8 @@ def run_rate(
         budget: the steps of each run.
         over: further axes, each an option of the problem or of the algorithm, as {"k": [2, 4, 8]}.
             An option may instead follow them, as {"gap": lambda k, T: (k / T) ** 0.5}.
+        worst: options of either, each with a range or a list of choices. At each checkpoint the
+            hardest instance is searched for, and fresh runs there are judged.
         runs: so many; or "auto", to add runs, and steps beyond the budget, until the claim is
             decided or `seconds` are spent.
         measure: one of the problem's scores; by default its first.
@@ -140,21 +148,33 @@ def run_rate(
     """
     settings = RateOptions.of(statistic, **options)
     algorithms, over = _by_name(algorithm), over or {}
+    space = read_space(worst, [BUDGET, *over])
+    parts = [find_problem(problem) if isinstance(problem, str) else problem]
+    parts += [
+        find_algorithm(each) if isinstance(each, str) else each for each in algorithms.values()
+    ]
+    is_ignored = settings.failure and not any(_has_option(each, settings.failure) for each in parts)
+    ignored = settings.failure if is_ignored else None
+    swept = {name: given for name, given in over.items() if name != ignored}
     # All are matched with the problem before any runs.
     prepared = [
-        _prepared(a, problem, budget, 1, time_limit, start, over) for a in algorithms.values()
+        _prepared(a, problem, budget, 1, time_limit, start, swept, space)
+        for a in algorithms.values()
     ]
     if known := getattr(prepared[0][1], "measures", None):
         _measure_named(measure, known)
     axes = {BUDGET: Range(start, budget, farthest=MAX_BUDGET, is_whole=True)}
-    further = {name: read_axis(name, over[name]) for name in prepared[0][0].over}
-    design = design_of({**axes, **further}, BUDGET, claim, settings)
+    axes |= {name: read_axis(name, given) for name, given in over.items() if not callable(given)}
+    design = design_of(
+        axes, BUDGET, claim, Search(space, claim, settings).at_middle(axes), bool(space)
+    )
 
     results, share = [], as_positive("seconds", seconds) / len(algorithms)
     effort = Effort(runs, share, seed, jobs, fresh, progress)
     for (name, each), (template, _) in zip(algorithms.items(), prepared, strict=True):
-        on = partial(_experiment_on, template)
-        result = study(on, partial(_measure_named, measure), design, claim, settings, effort)
+        call = partial(_written, describe(each), describe(problem))
+        subject = Subject(template, partial(_measure_named, measure), call, space, ignored)
+        result = study(subject, design, claim, settings, effort)
         notes = [*_rule_of(template), *result.notes]
         ran = {"algorithm": describe(each), "problem": describe(problem)}
         results.append(replace(result, name=name, notes=notes, **ran))
@@ -174,13 +194,19 @@ def _by_name(given: Any) -> Mapping[str, Algorithm]:
     return named
 
 
-def _experiment_on(template: Experiment, design: Design, runs: int) -> Experiment:
-    return replace(template, grid=design.grids[BUDGET], runs=runs, over=design.further)
+def _has_option(factory: Any, name: str) -> bool:
+    is_finished = isinstance(factory, Problem) and not inspect.isclass(factory)
+    return not is_finished and bool(option_named(factory, name))
+
+
+def _written(algorithm: str, problem: str, point: Mapping[str, Any]) -> str:
+    options = {name: [value] for name, value in point.items() if name != BUDGET}
+    return f"run_rate({algorithm!r}, {problem!r}, {point[BUDGET]}, worst={options})"
 
 
 def _rule_of(template: Experiment) -> list[str]:
     """How a peer's recommendation is chosen, if its adapter says so."""
-    factory, _ = cast(Trial, template.run).parts
+    factory = cast(Trial, template.run).parts[-2]
     rule = getattr(getattr(factory, "func", factory), "recommendation", None)
     return [rule] if rule and isinstance(rule, str) else []
 

@@ -65,7 +65,9 @@ class Store:
         """`digest` stands for the plan's function."""
         made_with = code_fingerprint(), library_versions(), digest
         grids = [(name, grid.tolist()) for name, grid in {"": plan.grid, **plan.over}.items()]
-        settings = grids, plan.seed, plan.attempt, plan.time_limit
+        grids += [(name, values.tolist()) for name, values in plan.instances.items()]
+        allowed = None if plan.allowed is None else plan.allowed.tobytes()
+        settings = grids, allowed, plan.is_search, plan.seed, plan.attempt, plan.time_limit
         return _digest(repr((made_with, settings)).encode())[:16]
 
     def has(self, start_of_key: str) -> bool:

@@ -30,6 +30,8 @@ class _Follower:
 
     def __call__(self, place: Mapping[str, float]) -> Any:
         values = {symbol: place[axis] for symbol, axis in self.axes.items()}
+        if isinstance(self.rule, str):  # a choice may be of any kind
+            return values[self.rule]
         return self.rule(**values) if callable(self.rule) else float(value_of(self.rule, values))
 
 
@@ -81,8 +83,7 @@ class Sweep:
             )
         return replace(self.trial, **factories)
 
-    def __call__(self, budgets: Floats, rng: np.random.Generator, **cell: float) -> dict[str, Any]:
-        cell = {name: int(x) if float(x).is_integer() else x for name, x in cell.items()}
+    def __call__(self, budgets: Floats, rng: np.random.Generator, **cell: Any) -> dict[str, Any]:
         if not any(BUDGET in follower.axes.values() for follower in self.settings.values()):
             return self.at(cell)(budgets, rng)
         # An instance that moves with the budget needs a run for each.

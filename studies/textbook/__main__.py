@@ -3,7 +3,6 @@
 import argparse
 import fnmatch
 import json
-import re
 import time
 from collections import Counter
 from collections.abc import Iterator
@@ -17,25 +16,27 @@ from . import (
     approximation,
     bandits,
     estimators,
-    held_out,
-    held_out_exact,
+    for_all,
+    further,
+    further_exact,
     numerics,
     sampling,
     several_axes,
 )
 from .case import Case
+from .mistakes import mistaken
 
-FIRST = [c for m in (estimators, approximation, bandits, sampling, numerics) for c in m.CASES]
+_FIRST = (estimators, approximation, bandits, sampling, numerics, further, further_exact)
 SETS = {
-    "first": FIRST,
-    "held-out": [*held_out.CASES, *held_out_exact.CASES],
+    "first": [case for module in _FIRST for case in module.CASES],
     "axes": several_axes.CASES,
+    "for-all": for_all.CASES,
 }
-FIRST_TRY, GIVEN_RUNS, SECONDS = 50, 200, 10
+FIRST_TRY, GIVEN_RUNS, SECONDS = 50, (12, 50, 200), 20
 Row = dict[str, Any]
 
 
-def claims_of(case: Case) -> list[tuple[float, str]]:
+def claims_of(case: Case) -> list[tuple[float | str, str]]:
     """Each claim, after the amount by which it is wrong."""
     return [(0, case.claim), *((by, c) for by, claims in case.false.items() for c in claims)]
 
@@ -46,22 +47,29 @@ def measured(case: Case, claim: str, seed: int, **effort: Any) -> Result:
     )
 
 
-def row(mode: str, by: float, claim: str, result: Result, **more: Any) -> Row:
-    more["failing"] = [name for name, part in result.parts.items() if part.verdict == "violated"]
+def row(mode: str, by: float | str, claim: str, result: Result, **more: Any) -> Row:
+    more["failing"] = [
+        name.removeprefix("1-") for name, part in result.parts.items() if part.verdict == "violated"
+    ]
     found = {"verdict": result.verdict, "cause": result.cause, "runs": result.runs}
     return {"mode": mode, "by": by, "claim": claim, **found, "reason": result.reason, **more}
 
 
 def as_given(case: Case, seeds: list[int]) -> Iterator[Row]:
-    """One long sample, cut into one of 200 runs for each seed."""
+    """Cut one long sample into one for each seed, and judge its first 12, 50 and 200 runs."""
     is_exact = case.options.get("exact", False)
-    size, samples = (1, 1) if is_exact else (GIVEN_RUNS, len(seeds))
+    size, samples = (1, 1) if is_exact else (GIVEN_RUNS[-1], len(seeds))
     runs = measured(case, case.claim, seeds[0], runs=size * samples).measured
     assert runs is not None
-    for values in runs.values.reshape(samples, size, *runs.values.shape[1:]):
-        for by, claim in claims_of(case):
-            result = check_rate(runs.axes, values, claim, **case.options)
-            yield row("exact" if is_exact else "given", by, claim, result)
+    counts = [1] if is_exact else GIVEN_RUNS[-1 if len(case.over) > 1 else 0 :]
+    for sample in runs.values.reshape(samples, size, *runs.values.shape[1:]):
+        for count in counts:
+            mode, values = "exact" if is_exact else f"{count} runs", sample[:count]
+            for by, claim in claims_of(case):
+                yield row(mode, by, claim, check_rate(runs.axes, values, claim, **case.options))
+            for name, spoilt in mistaken(case, runs.n, values) if count == GIVEN_RUNS[-1] else ():
+                result = check_rate(runs.axes, spoilt, case.claim, **case.options)
+                yield row("mistakes, 200 runs", name, case.claim, result)
 
 
 def until_decided(case: Case, seeds: list[int]) -> Iterator[Row]:
@@ -71,7 +79,8 @@ def until_decided(case: Case, seeds: list[int]) -> Iterator[Row]:
         chosen = [(by, claims[turn % len(claims)]) for by, claims in case.false.items() if claims]
         for by, claim in [(0, case.claim), *chosen]:
             started = time.monotonic()
-            result = measured(case, claim, seed, seconds=SECONDS * len(case.over), fresh=True)
+            own = replace(case, run=case.false_run) if by and case.false_run else case
+            result = measured(own, claim, seed, seconds=SECONDS * len(case.over), fresh=True)
             yield row("decided", by, claim, result, seconds=round(time.monotonic() - started, 1))
 
 
@@ -82,35 +91,25 @@ def advice(case: Case, seeds: list[int]) -> Iterator[Row]:
     ((axis, given),) = case.over.items()
     for by, claim in [(by, claim) for by, claim in claims_of(case) if by != 0.1]:
         first = measured(case, claim, seeds[0], runs=FIRST_TRY)
-        advised = re.search(r"About ([\d,]+) runs", first.reason)
-        if advised and (runs := int(advised[1].replace(",", ""))) <= 3000:
+        advised = first.ground.numbers if first.ground else {}
+        if advised.get("is_enough") and (runs := advised["runs"]):
             yield row("advised runs", by, claim, measured(case, claim, seeds[0] + 1000, runs=runs))
-        elif "longer range" in first.reason and isinstance(given, tuple):
+        elif first.cause == "drift" and isinstance(given, tuple):
             factor = 10 if given[0] < given[1] else 0.1
             longer = replace(case, over={axis: (given[0] * factor, given[1] * factor)})
             yield row(
-                "advised range", by, claim, measured(longer, claim, seeds[0], runs=GIVEN_RUNS)
+                "advised range", by, claim, measured(longer, claim, seeds[0], runs=GIVEN_RUNS[-1])
             )
 
 
 def table(rows: list[Row]) -> str:
-    lines = ["| Cases | Mode | Verdicts | Wrong | True claims pass | False claims refuted |"]
-    lines.append("|---" * 6 + "|")
-    for name, mode in dict.fromkeys((row["set"], row["mode"]) for row in rows):
-        own = [row for row in rows if (row["set"], row["mode"]) == (name, mode)]
-        totals = Counter(row["by"] for row in own)
-        right = Counter(row["by"] for row in own if _is_right(row))
-        wrong = sum(row["verdict"] not in (_wanted(row), "inconclusive") for row in own)
-        shares = {by: f"{right[by] / total:.0%}" for by, total in totals.items()}
-        refuted = ", ".join(f"{shares[by]} by {by:g}" for by in sorted(shares)[::-1] if by)
-        cells = [
-            name,
-            mode,
-            len(own),
-            f"{wrong} ({wrong / len(own):.1%})",
-            shares.get(0, ""),
-            refuted,
-        ]
+    """Give the shares of right and of wrong verdicts. The rest are inconclusive."""
+    lines = ["| Cases | Mode | Claim | Verdicts | Right | Wrong |", "|---" * 6 + "|"]
+    for key in dict.fromkeys((row["set"], row["mode"], row["by"]) for row in rows):
+        own = [row for row in rows if (row["set"], row["mode"], row["by"]) == key]
+        right = sum(map(_is_right, own)) / len(own)
+        wrong = sum(row["verdict"] not in (_wanted(row), "inconclusive") for row in own) / len(own)
+        cells = [*key[:2], key[2] or "true", len(own), f"{right:.1%}", f"{wrong:.1%}"]
         lines.append(f"| {' | '.join(map(str, cells))} |")
     return "\n".join(lines)
 
@@ -136,7 +135,12 @@ def main() -> None:
     cases = {f"{name}/{case.name}": case for name, cases in SETS.items() for case in cases}
     for mode in [options.mode] if options.mode else modes:
         for name in fnmatch.filter(cases, options.pattern):
-            if mode != "given" and cases[name].options.get("exact"):
+            is_for_all = name.startswith("for-all")
+            if (
+                (mode != "decided")
+                if is_for_all
+                else (mode != "given" and cases[name].options.get("exact"))
+            ):
                 continue
             own = [
                 {"set": name.partition("/")[0], "case": name, "short": cases[name].short, **each}

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-FalseClaims = dict[float, tuple[str, ...]]
+FalseClaims = dict[float | str, tuple[str, ...]]
 
 RANDOM = (0.25, 0.1)
 EXACT = (0.5,)
@@ -19,10 +19,26 @@ class Case:
     run: Callable  # run(axis, rng) -> a number; with `along`, an increasing array -> a value each
     over: dict  # a tuple is a range that may be lengthened toward the limit; a list is fixed
     claim: str  # the proved rate, as the book spells it
-    false: FalseClaims  # by how wrong they are
+    false: FalseClaims  # by how wrong they are, or by the kind of mistake
     along: str | None = None  # the axis, if `run` takes the whole array
     options: dict = field(default_factory=dict)
     short: str | None = None  # of several axes, the one on which the false claims fail
+    false_run: Callable | None = None  # the false claims are about this function instead
+
+
+def theorem(
+    name: str,
+    source: str,
+    run: Callable,
+    over: dict,
+    claim: str,
+    twin: tuple[str, str | Callable, str | None],
+    **options: object,
+) -> Case:
+    """The twin is a kind of mistake; a false claim or another function; and the axis that fails."""
+    kind, false, axis = twin
+    claims, false_run = ((false,), None) if isinstance(false, str) else ((claim,), false)
+    return Case(name, source, run, over, claim, {kind: claims}, None, options, axis, false_run)
 
 
 def power(

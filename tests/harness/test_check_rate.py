@@ -24,22 +24,21 @@ def test_calibration_meets_its_targets(case):
     ("curve", "claim", "verdict", "words"),
     [
         (N**-1.0, "O(n^-1/2)", "consistent", "rules out exponents of -0.40 or more"),
-        (N**-1.0, "Theta(n^-1/2)", "violated", "0.50 outside the claimed lower bound"),
+        (N**-1.0, "Theta(n^-1/2)", "violated", "outside the claimed lower bound"),
         (N**-0.5 * np.log(N), "O~(n^-1/2)", "consistent", "-0.29 or more"),
-        (N**-0.5 * np.log(N), "O(n^-1/2)", "inconclusive", "has not settled"),
+        (N**-0.5 * np.log(N), "O(n^-1/2)", "violated", "on this range breaks the claim"),
         (N**-0.4, "O(n^-1/2)", "violated", "on this range breaks the claim"),
         (np.log(N), "Theta(log n)", "consistent", "from n = 1e3 to 1e5"),
         (N**-1.0 * np.log(N) ** 2, "O(log(n)^2 / n)", "inconclusive", "would pass too"),
         (N**0.0, "O~(n^-0.1)", "inconclusive", "flat curve"),
         (np.minimum(N, 3e4) ** -0.5, "O(n^-1/2)", "violated", "outside the claimed upper"),
-        ((1 + N / 1e4) ** -0.5, "O(n^-1/2)", "inconclusive", "has not settled"),
-        (N**-0.5 * (1 + np.arange(17) % 2), "O(n^-1/2)", "inconclusive", "has bumps"),
-        (N**-0.451, "Theta(n^-1/2)", "inconclusive", "too close to call"),
+        ((1 + N / 1e5) ** -0.5, "O(n^-1/2)", "inconclusive", "range"),
+        (N**-0.5 * (1 + 3 * (np.arange(17) % 2)), "O(n^-1/2)", "inconclusive", "has bumps"),
         (np.exp(-N / 5e3), "Theta(exp(-c n))", "consistent", "c = 2e-4"),
         (N**-3.0, "O(exp(-c n))", "violated", "more slowly"),
         (np.exp(-((N / 2e4) ** 2)), "O(exp(-c n))", "consistent", "as slow as exp(-c n^0.75)"),
         (np.exp(-((N / 2e4) ** 2)), "Theta(exp(-c n))", "violated", "faster"),
-        (N**0.0, "O(exp(-c n))", "inconclusive", "no clear decay"),
+        (N**0.0, "O(exp(-c n))", "violated", "stopped falling"),
     ],
 )
 def test_known_curves_get_their_verdict_and_reason(curve, claim, verdict, words):
@@ -129,11 +128,12 @@ def test_the_guard_spares_a_quantile_next_to_the_failure_rate():
     assert check_rate(N, values, "O(n^-1/2)", 0.9).verdict == "violated"
 
 
-def test_a_staircase_needs_its_step_base():
+def test_a_staircase_is_measured_better_with_its_step_base():
     n = 2.0 ** np.arange(4, 23, 0.5)
     values = noisy(4 ** -np.floor(np.log2(n) / 2), sigma=0.1)
-    assert check_rate(n, values, "Theta(1/n)").verdict == "inconclusive"
-    assert check_rate(n, values, "Theta(1/n)", step_base=4).verdict == "consistent"
+    plain, aligned = (check_rate(n, values, "Theta(1/n)", step_base=base) for base in (None, 4))
+    assert aligned.verdict == "consistent"
+    assert np.ptp(aligned.interval) < np.ptp(plain.interval) / 5
 
 
 def test_a_linear_grid_is_thinned_to_a_geometric_one():

@@ -38,7 +38,7 @@ def test_a_sure_bound_falls_to_one_run_and_may_be_attained():
     values = np.ones((50, 3))
     assert check_envelope(N, values, 1, statistic="all").verdict == "consistent"
     values[7, 1] = 1.001
-    assert "is checkpoint 100," in check_envelope(N, values, 1, statistic="all").reason
+    assert "is n = 100," in check_envelope(N, values, 1, statistic="all").reason
     assert check_envelope(N, values, 1, statistic="all").verdict == "violated"
 
 

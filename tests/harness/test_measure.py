@@ -3,6 +3,7 @@
 import re
 import sys
 import time
+from functools import partial
 
 import cloudpickle
 import numba
@@ -10,6 +11,7 @@ import numpy as np
 import pytest
 
 from ratecheck import measure_rate, run_rate
+from ratecheck.harness.checks.judge import judge_rate
 from ratecheck.harness.checks.options import RateOptions
 from ratecheck.harness.checks.statistic import MEAN
 from ratecheck.harness.core.runs import Runs
@@ -25,10 +27,15 @@ def decided(curve, claim, over, seed=0, sigma=0.8):
     def sample(design, runs, deadline):
         mean = curve(*np.meshgrid(*design.grids.values(), indexing="ij"))
         noise = np.random.default_rng(seed).lognormal(0, sigma, (runs, *mean.shape))
-        return Sample(Runs(design.grids, mean * noise, are_axes_named=True), [], 0.0)
+        return Sample(
+            Runs(design.grids, mean * noise, are_axes_named=True),
+            [],
+            0.0,
+            partial(judge_rate, claim=claim),
+        )
 
     design = Design({name: read_axis(name, given) for name, given in over.items()})
-    return until_decided(sample, design, claim, RateOptions(MEAN), 1e9)
+    return until_decided(sample, design, RateOptions(MEAN), 1e9)
 
 
 def test_repeated_looks_keep_the_error_rates():
@@ -46,7 +53,7 @@ def test_a_transient_gets_range_and_a_fixed_list_says_so():
 
     result = decided(late, "O(n^-1/2)", {"n": (10, 1e4)}, sigma=0.1)
     assert (result.verdict, result.window[1] > 1e6) == ("consistent", True)
-    fixed = decided(late, "O(n^-1/2)", {"n": list(np.geomspace(100, 1e6, 17))}, sigma=0.1)
+    fixed = decided(late, "O(n^-1/2)", {"n": list(np.geomspace(10, 1e5, 17))}, sigma=0.1)
     assert (fixed.cause, "checkpoints are fixed" in fixed.reason) == ("drift", True)
 
 

@@ -6,11 +6,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ratecheck.harness import Verdict, check_envelope
-from ratecheck.harness.checks.curve import summarise
-from ratecheck.harness.checks.statistic import Statistic
+from ratecheck.harness import Verdict, check_envelope, check_rate
 from ratecheck.harness.claims.baseline import compare, load_baseline, pinned
-from ratecheck.harness.core.runs import Runs
 from ratecheck.harness.core.stored import StoredCurve, load_results
 from ratecheck.harness.report.site import add_night, fading
 
@@ -20,8 +17,7 @@ N = np.geomspace(10, 1e5, 17)
 
 
 def results_with(values, n=N, statistic="mean", **changes):
-    chosen = Statistic.parse(statistic)
-    curve = StoredCurve.of(summarise(Runs({"n": n}, values), chosen))
+    curve = StoredCurve.of(check_rate(n, values, None, statistic).curve)
     return STORED.model_copy(
         update={"claims": [STORED.claims[0].model_copy(update={"curve": curve, **changes})]}
     )
@@ -63,6 +59,13 @@ def test_the_level_agrees_with_welchs_test(shift):
     assert (("level", "worse") in alarms) == (welch < STORED.provenance.alpha / 4)
 
 
+@pytest.mark.parametrize("points", [3, 5, 6])
+def test_a_slope_is_compared_on_few_checkpoints_too(points):
+    n = np.geomspace(10, 1e5, points)
+    old, new = (noise(0)[:, :points] * (n / 1000) ** power for power in (-1, -0.6))
+    assert found(results_with(new, n), results_with(old, n)) == [("slope", "worse")]
+
+
 def test_other_grids_and_statistics_are_not_compared():
     old = results_with(noise(0))
     for new in (results_with(noise(0), n=2 * N), results_with(noise(0), statistic="median")):
@@ -83,9 +86,7 @@ def test_a_last_checkpoint_that_few_runs_carry_may_vanish_but_not_be_censored(la
         values = noise(count, 400)
         values[count:, -1] = others
         result = check_envelope(N, values, 10.0)
-        return results_with(
-            values[:8, :2], N[:2], curve=StoredCurve.of(result.curve), panels=result.panels
-        )
+        return results_with(values[:8, :2], N[:2], curve=StoredCurve.of(result.curve))
 
     assert found(with_survivors(8, last), with_survivors(14, 0.0)) == changes
 

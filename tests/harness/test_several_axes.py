@@ -31,7 +31,7 @@ def noisy(mean, seed=0):
         ((D - 1) * np.log(N), "Theta(d log T)", HOLDS, HOLDS),
         (np.sqrt(D * N), "O(sqrt(dT log d))", HOLDS, HOLDS),
         (np.sqrt(D) * N**0, "O(log d * n^0)", HOLDS, OPEN),
-        (D / N + 0.02 * N**-0.5, "O(d/n)", FAILS, HOLDS),
+        (D / N + 0.02 * N**-0.5, "O(d/n)", FAILS, OPEN),
         (N ** (-2 / (D + 2)), "Theta(n^(-2/(d+2)))", HOLDS, HOLDS),
         (N ** (-2 / (D + 2)), "Theta(n^(-1/d))", FAILS, FAILS),
         (D / N + N**-0.5, "Theta(d/n + 1/sqrt(n))", HOLDS, HOLDS),
@@ -45,7 +45,7 @@ def noisy(mean, seed=0):
         (3**D / N, "O(2^d/n)", HOLDS, FAILS),
         (D**0.5 * N ** (-1 / D), "Theta(sqrt(d) n^(-1/d))", HOLDS, HOLDS),
         (D**2 * N ** (-1 / D), "O(sqrt(d) n^(-1/d))", HOLDS, FAILS),
-        (D * np.log1p(N / D) / N, "O(d log(n/d)/n)", HOLDS, HOLDS),
+        (D * np.log1p(N / D) / N, "O(d log(1 + n/d)/n)", HOLDS, HOLDS),
         (D**2 * np.log1p(N / D) / N, "O(d log(n/d)/n)", HOLDS, FAILS),
         (D / N**0.5, "O(sqrt(d/n) + d/n)", HOLDS, FAILS),
     ],
@@ -66,8 +66,8 @@ DT = H[:, None]
         (H**2 + DT**2, "O(h^2 + dt^2)", HOLDS),
         (H + DT**2, "O(h^2 + dt^2)", FAILS),
         (H**2 + DT, "O(h^4 + dt)", OPEN),  # the term in h never shows
-        (abs(H**2 - DT / 10), "O(h^2 + dt)", OPEN),  # true, though the errors cancel in places
-        (H * DT, "O(h^2 + dt^2)", OPEN),  # true, though it breaks each term alone
+        (abs(H**2 - DT / 10), "O(h^2 + dt)", HOLDS),  # true, though the errors cancel in places
+        (H * DT, "O(h^2 + dt^2)", HOLDS),  # true, though it breaks each term alone
     ],
 )
 def test_a_sum_over_two_step_sizes(error, claim, verdict):

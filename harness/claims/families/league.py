@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ....bounds import noisy
-from ...checks.fit import fit_runs
-from ...checks.limits import mean_of
+from ...checks.judge import judge_rate
+from ...checks.limits import estimate_of
 from ...checks.options import RateOptions
 from ...checks.panels import mean_series
 from ...core.figure import Panel, Table, panel
@@ -44,7 +44,7 @@ def those_run(contest: Contest, evidence: Evidence) -> list[Entry]:
 def value_row(contest: Contest, entry: Entry, evidence: Evidence) -> list[str]:
     name, measure = best_rule(contest, entry, evidence)
     runs = evidence[measure]
-    mean = mean_of(runs.values)
+    mean = estimate_of(runs.values)
     cells = {
         budget: f"{number(value, 2)} ± {number(round(high - value, 15), 1)}"
         for budget, value, high in zip(runs.n.tolist(), mean.value, mean.interval[1], strict=True)
@@ -66,9 +66,9 @@ def value_table(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> Table
 def exponent_row(case: Case, entry: Entry, evidence: Evidence) -> list[str]:
     name, measure = best_rule(SPHERES[case], entry, evidence)
     runs = evidence[measure.between(entry.fitted_from or 0)]
-    fit = fit_runs(runs, RateOptions.of())
-    slope, (low, high) = fit.estimate
-    exponent, window = f"{slope:.2f} ± {(high - low) / 2:.2f}", span(*fit.window_points[[0, -1]])
+    fit = judge_rate(runs, None, RateOptions.of())
+    slope, (low, high) = fit.slope, fit.interval or (0, 0)
+    exponent, window = f"{slope:.2f} ± {(high - low) / 2:.2f}", span(*fit.window or (0, 0))
     return [case.formula, name, str(len(runs.values)), window, exponent, f"{best_exponent(case):g}"]
 
 

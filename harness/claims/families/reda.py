@@ -11,7 +11,7 @@ from ....algorithms import REDA, Sphere
 from ....algorithms.bandits.race import ARMS, RaceRule
 from ....algorithms.optimizers.reda import kept_fraction
 from ....bounds import noisy
-from ...checks.windows import slope_weights
+from ...checks.curve import slope_weights
 from ...core.figure import Panel, Table
 from ...core.runs import Floats
 from ...core.stored import ClaimRecord
@@ -287,7 +287,7 @@ CLAIMS = [
 def bound_exponent(bound: Callable[[float], float]) -> float:
     """Read off the computed bound, where its constants have settled."""
     x = geometric(1e4, 1e6, 3)
-    return float(slope_weights(np.log(x), 0, 2) @ np.log([bound(each) for each in x]))
+    return float(slope_weights(np.log(x)) @ np.log([bound(each) for each in x]))
 
 
 def table_10_1(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> Table:

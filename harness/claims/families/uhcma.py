@@ -6,9 +6,8 @@ from functools import partial
 from typing import Any
 
 from ....algorithms import UHCMA, Sphere
-from ...checks.curve import point_estimate
 from ...checks.panels import with_run_band
-from ...checks.statistic import Statistic
+from ...checks.statistic import Statistic, point_estimate
 from ...core.figure import Panel, panel
 from ...core.stored import ClaimRecord
 from ...runner.evidence import Evidence

@@ -1,4 +1,4 @@
-"""Deterministic methods that were written after the verdict rule was fixed."""
+"""More deterministic methods."""
 
 import math
 

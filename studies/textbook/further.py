@@ -1,4 +1,4 @@
-"""Random algorithms that were written after the verdict rule was fixed, and did not shape it."""
+"""More random algorithms, from several fields."""
 
 import math
 

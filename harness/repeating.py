@@ -8,10 +8,10 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-from .finding import Finding
+from .result import Result
 
 Arguments = ParamSpec("Arguments")
-Found = TypeVar("Found", bound=Finding)
+Found = TypeVar("Found", bound=Result)
 
 
 def remembering_call(entry: Callable[Arguments, Found]) -> Callable[Arguments, Found]:

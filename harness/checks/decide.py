@@ -1,0 +1,253 @@
+"""The verdict on one side of a rate: subtract it, fit the model, and hold the excess to margins."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from ...bounds.rate import Rate
+from ..core.remarks import remark
+from ..core.runs import Curve, Floats
+from ..core.verdict import Cause, Verdict
+from ..result import Result, decided, undecided
+from .curve import slope_weights, window_start
+from .differences import increments, is_logarithmic, rate_of_differences
+from .model import Slope, fit
+from .options import RateOptions
+from .statistic import t_quantile
+from .thresholds import (
+    DEFAULT_ALPHA,
+    DOUBT,
+    FAR_FALL,
+    FLAT,
+    HALF_ORDER,
+    LOG_ODDS,
+    MIN_CHECKPOINTS,
+    PACE,
+    PASSING_ALPHA,
+    RISE,
+    ROUGH,
+    SLOW,
+    SURE_LOG_ODDS,
+    Margins,
+)
+
+SPAN = 7.0  # of ln n, to which the range of a claim such as 0.9^n is stretched for the model
+MORE_RUNS = 32  # the largest factor by which more runs are advised
+
+
+@dataclass(frozen=True)
+class Question:
+    """Does this curve keep to this rate, on the side +1 for an upper bound or -1 for a lower?"""
+
+    curve: Curve
+    rate: Rate
+    margins: Margins
+    options: RateOptions
+
+    def _data(self, side: int) -> tuple[Floats, Floats, Floats]:
+        """For a given ratio such as 0.9, slopes are shares of the claimed one."""
+        n, y = self.curve.n, self.curve.logs - self.rate.log_shape(self.curve.n, side)
+        if not self.rate.speed:
+            return np.log(n), y, self.curve.covariance
+        x = abs(self.rate.speed) * n**self.rate.stretch
+        scale = SPAN / np.ptp(x)
+        return scale * x, scale * y, scale**2 * self.curve.covariance
+
+    def _fit(self, side: int) -> Slope:
+        x, y, covariance = self._data(side)
+        logarithm = None if self.rate.speed else np.log(np.maximum(x, 0.5))
+        return fit(x, y, covariance, self.curve.runs, logarithm)
+
+    @cached_property
+    def _slopes(self) -> dict[int, Slope]:
+        sides = self.rate.sides
+        if self.rate.soft:
+            return {side: self._fit(side) for side in sides}
+        return dict.fromkeys(sides, self._fit(0))
+
+    def allowance(self, side: int) -> float:
+        """Give the slope that the claim's logarithms add on this side."""
+        n = self.curve.n
+        if self.rate.exponential:
+            return 0.0
+        weights = slope_weights(np.log(n), (len(n) - 1) // 2)
+        return side * float(weights @ self.rate.logarithms.log_shape(n, side))
+
+    def resolution(self, side: int) -> float:
+        resolution = self.margins.resolution
+        is_coarse = resolution > PACE.resolution
+        return min(resolution, HALF_ORDER - self.allowance(side)) if is_coarse else resolution
+
+    def answer(self, side: int) -> Result:
+        slope, resolution, options = self._slopes[side], self.resolution(side), self.options
+        # Another term of a sum may still be the larger one, and excuses its own slope.
+        others = (side * (each - self.rate.exponent) for each in self.rate.other_exponents)
+        tolerance = self.margins.tolerance + max([0.0, *others])
+        excess, error = side * slope.estimate, slope.error
+        # Alpha is about noise. The model's own doubts would never get as small as a night's share.
+        strict, careful = (
+            t_quantile(slope.degrees, alpha) * (self.curve.runs > 1)
+            for alpha in (
+                options.alpha * DOUBT / DEFAULT_ALPHA / len(self.rate.sides),
+                options.passing_alpha,
+            )
+        )
+        is_outside = (
+            slope.above(tolerance, side) > 1 - DOUBT and excess - strict * error > tolerance
+        )
+        is_inside = (
+            slope.above(resolution, side) < PASSING_ALPHA and excess + careful * error < resolution
+        )
+        odds = slope.log_odds.get(side, -math.inf)
+        numbers = {
+            "side": side,
+            "excess": excess,
+            "error": slope.error,
+            "share": bool(self.rate.speed),
+        }
+
+        _, y, _ = self._data(side)
+        has_risen = side * (y[-1] - y[0]) > math.log(RISE) and not self.rate.other_exponents
+        if (is_outside or is_inside) and self._is_ragged(side, 1 if is_outside else -1):
+            result = undecided(Cause.ROUGH, "rough-exact")
+        elif is_outside and self._is_closing(side, tolerance):
+            result = undecided(Cause.DRIFT, "closing", **numbers)
+        elif is_outside:
+            result = decided(Verdict.VIOLATED, "outside", **numbers)
+        elif odds > math.log(SURE_LOG_ODDS * DEFAULT_ALPHA / options.alpha) and has_risen:
+            result = decided(Verdict.VIOLATED, "logarithm-missing", side=side)
+        elif resolution <= 0:
+            result = undecided(Cause.BLIND_ZONE, "logarithm-hides")
+        elif odds > math.log(LOG_ODDS):
+            result = undecided(Cause.GREY_ZONE, "logarithm-likely", side=side)
+        elif is_inside and excess <= self.margins.leeway:
+            result = decided(Verdict.CONSISTENT, "inside")
+            result = replace(result, is_loose=slope.above(resolution, -side) > 1 - DEFAULT_ALPHA)
+        else:
+            result = self._advice(side, tolerance, numbers)
+        return replace(result, excess=(excess, slope.error))
+
+    def _bend(self, side: int) -> tuple[float, float, float]:
+        """Give the excess in the last quarter, its change since the one before, and that's error."""
+        x, y, covariance = self._data(side)
+        middle, late = (len(x) - 1) // 2, 3 * (len(x) - 1) // 4
+        middle, late = min(middle, len(x) - 3), min(late, len(x) - 2)
+        last, before = slope_weights(x, late), np.zeros(len(x))
+        before[: late + 1] = slope_weights(x[: late + 1], min(middle, late - 1))
+        change = last - before
+        return side * last @ y, side * change @ y, math.sqrt(abs(change @ covariance @ change))
+
+    def _is_closing(self, side: int, tolerance: float) -> bool:
+        """Say whether the gap to the claim would close, if the last bend went on."""
+        excess, change, error = self._bend(side)
+        return change < -3 * error and excess + 3 * change < tolerance
+
+    def _is_ragged(self, side: int, direction: int) -> bool:
+        """An exact curve's bumps are no noise that averages out, so every step must agree."""
+        if self.curve.runs > 1 or self._slopes[side].bumps < ROUGH:
+            return False
+        x, y, _ = self._data(side)
+        steps = side * (np.diff(y) / np.diff(x))[-max(4, len(x) // 3) :]
+        return bool(np.any(direction * (steps - self.margins.leeway) < 0))
+
+    def _advice(self, side: int, tolerance: float, numbers: dict) -> Result:
+        """Name more runs only where the model expects them to remove most of its doubt."""
+        slope, (x, y, covariance) = self._slopes[side], self._data(side)
+        finer = fit(x, y, covariance / MORE_RUNS, self.curve.runs)
+        now, then = (math.sqrt(slope.weights @ each.errors**2) for each in (slope, finer))
+        noise = math.sqrt(np.mean(np.diag(covariance)))
+        excess, resolution = side * slope.estimate, self.resolution(side)
+        wanted = max(resolution / 4, (excess - slope.error - tolerance) / 4)
+        if slope.bumps > max(3 * noise, ROUGH):
+            return undecided(Cause.ROUGH, "rough" if self.curve.runs > 1 else "rough-exact")
+        if slope.error < resolution / 8:
+            return undecided(Cause.GREY_ZONE, "border", **numbers)
+        _, change, error = self._bend(side)
+        if abs(change) > 2 * error + self.margins.tolerance or then > now / 2:
+            return undecided(Cause.DRIFT, "unsettled", **numbers)
+        shrinkage = math.log(now / then) / math.log(MORE_RUNS)  # 1/2, if all doubt is noise
+        factor = np.clip((slope.error / wanted) ** (1 / shrinkage), 2, MORE_RUNS)
+        runs = 10 * math.ceil(factor * self.curve.runs / 10)
+        return undecided(
+            Cause.NOISE, "noisy", error=slope.error, runs=runs, is_enough=factor < MORE_RUNS
+        )
+
+    def answers(self) -> dict[int, Result]:
+        """Answer for each side, on the scale on which the claim is a straight line."""
+        if self.rate.exponential and not self.rate.speed:
+            return self._by_pace()
+        levels = {side: self.answer(side) for side in self.rate.sides}
+        is_slow = 0 < self.rate.exponent <= SLOW or (
+            is_logarithmic(self.rate) and self.rate.log_power >= 0
+        )
+        if is_slow and len(self.curve.n) >= MIN_CHECKPOINTS:
+            return self._by_growth(levels)
+        return levels
+
+    def _by_pace(self) -> dict[int, Result]:
+        """Under exp(-c n^beta), the fall for each step is a power of n, whatever c is."""
+        curve, sides = self.curve, self.rate.sides
+        pace = increments(curve, -curve.logs, np.ones(len(curve.n)), curve.n**self.rate.stretch)
+        if len(pace.n) < min(3, len(curve.n) - 1) or self._has_stalled():
+            stalls = decided(Verdict.VIOLATED, "stalls") if self._has_stalled() else None
+            unclear = undecided(
+                *((Cause.NOISE, "no-decay") if curve.runs > 1 else (Cause.ROUGH, "rough-exact"))
+            )
+            return {side: unclear if stalls is None or side < 0 else stalls for side in sides}
+        # A slow start has a pace near 0, whose logarithm would swamp the rest.
+        begun = curve.n[np.argmax(curve.logs <= curve.logs.max() - FLAT * np.ptp(curve.logs))]
+        pace = pace.after(min(np.searchsorted(pace.n, begun), max(0, len(pace.n) - 4)))
+        time = replace(pace, n=pace.n**self.rate.stretch, logs=-pace.logs)  # for each fall by e
+        question = Question(time, Rate(self.rate.kind, 0.0), PACE, self.options)
+        answers = {side: question.answer(side) for side in sides}
+        fall = curve.logs[np.searchsorted(curve.n, curve.n[-1] / 2) - 1] - curve.logs[-1]
+        for side, answer in answers.items():
+            may_be_dip = answer.is_loose or self.options.optimum == "unknown"
+            if answer.verdict == Verdict.VIOLATED:
+                # The pace of a sum of exponentials changes too, but only by so much.
+                has_changed = side * (time.logs[-1] - time.logs[0]) > math.log(RISE)
+                ground = remark("pace", side=side) if has_changed else remark("pace-changes")
+                doubt = (
+                    {} if has_changed else {"verdict": Verdict.INCONCLUSIVE, "cause": Cause.DRIFT}
+                )
+                answers[side] = replace(answer, ground=ground, **doubt)
+            elif answer and side > 0 and may_be_dip and fall < math.log(FAR_FALL):
+                answers[side] = answer.withheld(Cause.DRIFT, "nears-zero")
+        return answers
+
+    def _has_stalled(self) -> bool:
+        """Say whether the curve ends flat or rising, or with a sliver of its earlier pace."""
+        n, logs, first = self.curve.n, self.curve.logs, max(0, 3 * len(self.curve.n) // 4 - 1)
+        weights = slope_weights(n, min(first, len(n) - 2))
+        error = math.sqrt(abs(weights @ self.curve.covariance @ weights))
+        fastest = (
+            t_quantile(max(1, self.curve.runs - 1), self.options.alpha) * error - weights @ logs
+        )
+        usual = max(np.ptp(logs), 1.0 if self.curve.runs > 1 else 0.0) / np.ptp(n)
+        return bool(fastest <= FLAT**2 * usual or (error > 0 and fastest * n[-1] < FLAT))
+
+    def _by_growth(self, levels: dict[int, Result]) -> dict[int, Result]:
+        """The constant in a + b log n never fades, but it cancels in the increments."""
+        size = np.exp(self.curve.logs - self.curve.logs.max())
+        growth = increments(self.curve, size, size, np.log(self.curve.n))
+        is_clear = len(growth.n) >= len(self.curve.n) - window_start(len(size)) - 2
+        question = replace(self, curve=growth, rate=rate_of_differences(self.rate))
+        answers = {}
+        for side, level in levels.items():
+            change = question.answer(side) if is_clear else None
+            if change is None:
+                is_unsure = level.verdict == Verdict.VIOLATED and side > 0 and self.curve.runs > 1
+                answers[side] = (
+                    level.withheld(Cause.NOISE, "constant-or-growth") if is_unsure else level
+                )
+            elif (
+                level
+                and change.excess
+                and change.excess[0] - change.excess[1] > self.margins.leeway
+            ):
+                answers[side] = level.withheld(Cause.DRIFT, "growth-outside")
+            else:
+                answers[side] = level or change
+        return answers

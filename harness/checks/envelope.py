@@ -1,0 +1,45 @@
+"""The worst ratio to a claim over the other axes, as one line that the model can judge."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..core.runs import Floats
+from .prepare import Cells, State
+
+
+def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> tuple[Cells, list[dict]]:
+    """Give the logarithm of that ratio along one axis, and the point where each value is met.
+
+    Each half of the runs chooses the point that the other half measures. Otherwise noise alone
+    would make the largest ratio rise.
+    """
+    position, others = list(cells.axes).index(name), [each for each in cells.axes if each != name]
+
+    def rows(array: np.ndarray, first: int = 0) -> np.ndarray:
+        moved = np.moveaxis(array, first + position, first)
+        return moved.reshape(*moved.shape[: first + 1], -1)
+
+    states = rows(np.where(np.isnan(claimed), State.HOLE, cells.states))
+    is_usable, pulls, along = states == State.USABLE, rows(cells.pulls, 1), np.arange(len(states))
+    ratios = np.where(is_usable, rows(np.nan_to_num(cells.logs) - claimed), -side * np.inf)
+    shift = 2 * pulls[::2].sum(axis=0)  # the even runs' estimate, less that of all the runs
+    by_even, by_odd = ((side * (ratios + sign * shift)).argmax(axis=1) for sign in (1, -1))
+    logs = ((ratios - shift)[along, by_even] + (ratios + shift)[along, by_odd]) / 2
+    is_even = np.arange(len(pulls))[:, None] % 2 == 0
+    breaking = (State.FAILED,) if side > 0 else (State.ZERO, State.THIN)
+    is_open = is_usable.any(axis=1) & ~np.isin(states, breaking).any(axis=1)
+    line = replace(
+        cells.at(dict.fromkeys(others, 0)),
+        logs=logs,
+        pulls=np.where(is_even, pulls[:, along, by_odd], pulls[:, along, by_even]),
+        counts=rows(cells.counts)[along, by_even],
+        states=np.where(is_open, State.USABLE, states.max(axis=1)),
+        values=None,
+    )
+    shape = [len(cells.grids[other]) for other in others]
+    places = []
+    for index, flat in enumerate((side * ratios).argmax(axis=1)):
+        at = {name: index} | dict(zip(others, np.unravel_index(flat, shape), strict=True))
+        places.append({axis: cells.grids[axis][at[axis]].item() for axis in cells.axes})
+    return line, places

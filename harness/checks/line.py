@@ -1,0 +1,117 @@
+"""The result along one line of cells: its fitted slope, and the verdict on a rate."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ...bounds.rate import Rate
+from ..core.remarks import Remark, remark, say
+from ..core.sharpness import Sharpness
+from ..core.verdict import Verdict
+from ..result import Result, worst_of
+from .curve import Stretch, slope_weights, stretch_of, window_start
+from .decide import Question
+from .guards import guarded, rare_runs, too_little_data
+from .model import steadied
+from .options import RateOptions
+from .prepare import Cells
+from .statistic import t_quantile
+from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PACE, PASSING_ALPHA, margins_of
+
+
+def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str) -> Result:
+    """`label` names the quantity, such as "error"."""
+    stretch = stretch_of(line, rate, options)
+    result = too_little_data(stretch, rate, options)
+    if rate is None:
+        result = Result(ground=None if result is None else result.ground)
+    elif result is None:
+        result = _verdict(stretch, rate, options)
+    result = replace(result, details=[*result.details, *stretch.remarks], axis_to_extend=line.name)
+    return (
+        _with_slope(result, stretch, rate, options, label) if len(stretch.curve.n) > 1 else result
+    )
+
+
+def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
+    line, curve = stretch.whole, stretch.curve
+    decades = math.log10(line.x[-1] / line.x[0]) if line.axis.is_further else None
+    margins = margins_of(line.is_exact and not rate.speed, decades)
+    steady = replace(curve, covariance=steadied(curve.covariance, curve.runs))
+    question = Question(steady, rate, margins, options)
+    result = rare_runs(stretch)
+    if result is None:
+        answers = question.answers()
+        result = worst_of(guarded(answers[side], side, stretch, question) for side in rate.sides)
+    is_by_pace = rate.exponential and not rate.speed
+    zones = {
+        side: PACE.resolution
+        if is_by_pace
+        else question.resolution(side) + question.allowance(side)
+        for side in rate.sides
+    }
+    ruled_out = remark("ruled-out", rate=rate, sign=line.axis.sign, zones=zones)
+    details: list[Remark] = []
+    if result:
+        unseen = float(f"{1 - PASSING_ALPHA ** (1 / curve.runs):.2g}")
+        details = [ruled_out, *([] if line.is_exact else [remark("unseen", share=unseen)])]
+    elif result.verdict == Verdict.VIOLATED:
+        details = [_next_step(stretch, rate, options)]
+    sharpness = Sharpness("exponent", max(zones.values()), say(ruled_out))
+    return replace(result, details=details, sharpness=sharpness)
+
+
+def _next_step(stretch: Stretch, rate: Rate, options: RateOptions) -> Remark:
+    """A stall breaks a claim, but a limit that was not subtracted looks just the same."""
+    n, logs = stretch.curve.n, stretch.curve.logs
+    slope = slope_weights(np.log(n), 3 * (len(n) - 2) // 4) @ logs
+    should_fall = 1 in rate.sides and (rate.exponential or rate.exponent < 0)
+    if should_fall and options.optimum != "unknown" and abs(slope) < 3 * FLAT:
+        return remark("levels-off", level=math.exp(logs[-1]))
+    return remark("check-assumptions")
+
+
+def _with_slope(
+    result: Result, stretch: Stretch, rate: Rate | None, options: RateOptions, label: str
+) -> Result:
+    """Add the least-squares slope in the window, which describes the curve but decides nothing."""
+    curve, axis, is_exact = stretch.curve, stretch.whole.axis, stretch.whole.is_exact
+    is_exponential = bool(rate and rate.exponential)
+    x, sign = (
+        (curve.n**rate.stretch, 1) if rate and rate.exponential else (np.log(curve.n), axis.sign)
+    )
+    first = 0 if options.window else window_start(len(x))
+    if axis.is_further:
+        first = max(0, min(len(x) // 2, len(x) - MIN_FURTHER_CHECKPOINTS))
+    elif is_exact and remark("peaks") not in stretch.remarks:
+        first = len(x) - 2
+    weights, local = slope_weights(x, first), np.diff(curve.logs) / np.diff(x)
+    slope = float(weights @ curve.logs)
+    if is_exact:  # the slope may move as far again as it did of late
+        reach = float(np.ptp(local[-2:] if first == len(x) - 2 else local[first:]))
+    else:  # bumps that noise does not explain count as noise too
+        misses = np.eye(len(x))[first:] - 1 / (len(x) - first) * (np.arange(len(x)) >= first)
+        misses -= np.outer(x[first:] - x[first:].mean(), weights)
+        unexplained = np.sum((misses @ curve.logs) ** 2) - np.sum(
+            misses @ curve.covariance * misses
+        )
+        bumps = max(0.0, unexplained) / max(1, len(misses) - 2)
+        variance = weights @ curve.covariance @ weights + bumps * weights @ weights
+        reach = t_quantile(curve.runs - 1, 0.025) * math.sqrt(abs(variance))
+    interval = (sign * slope - reach, sign * slope + reach) if math.isfinite(reach) else None
+    ends, orders = tuple(axis.turned(curve.n[[first, -1]]).tolist()), (sign * local).tolist()
+    shared = {"slope": sign * slope, "axis": axis.name, "rate": rate}
+    fitted = [remark("fitted", interval=interval, ends=ends, runs=curve.runs, **shared)]
+    fitted += [remark("orders", orders=orders, are_ratios=is_exponential)] * is_exact
+    statistic = curve.statistic if curve.runs > 1 else ""
+    return replace(
+        result,
+        finding=remark("trend", statistic=statistic, label=label, sign=sign, **shared),
+        details=[*result.details[:1], *fitted, *result.details[1:]],
+        slope=sign * slope,
+        interval=interval,
+        window=(min(ends), max(ends)),
+        orders=orders if is_exact else [],
+        curve=curve,
+    )

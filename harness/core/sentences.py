@@ -1,0 +1,409 @@
+"""The one table from a finding's name to its sentence. No check reads or edits these."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from ...bounds.rate import Rate
+from .words import at_place, counted, from_to, listed, number, percent, sentences
+
+_CUTS = {
+    "failed": "censored or missing runs",
+    "sparse": "too few remaining runs",
+    "unclear": "a mean that is lost in the noise",
+    "round_off": "round-off (see --floor)",
+}
+_HINTS = {"failed": " A quantile would tolerate a few."}
+
+
+def _trend(
+    statistic: str, label: str, slope: float, sign: int, axis: str, rate: Rate | None
+) -> str:
+    is_plural = label.endswith("s") and not label.endswith("ss")  # "the mean rounds grows" jars
+    joint = "of the" if statistic.endswith("quantile") or (statistic and is_plural) else ""
+    subject = sentences("The", statistic, joint, label)
+    if rate and rate.exponential:
+        form = Rate("upper", 0, exponential=True, variable=rate.variable, stretch=rate.stretch)
+        has_ratio = 1e-3 < -slope < 10 and rate.stretch == 1
+        ratio = f" (a ratio of {math.exp(slope):.4g} a step)" if has_ratio else ""
+        return f"{subject} is best fitted by {str(form)[2:-1]} with c = {number(0 - slope)}{ratio}"
+    verb = "behaves" if abs(slope) < 0.05 else "grows" if sign * slope > 0 else "falls"
+    return f"{subject} {verb} as {axis if axis.isidentifier() else f'({axis})'}^{slope:z.2f}"
+
+
+def _fitted(
+    slope: float, interval: Any, ends: Sequence[float], runs: int, axis: str, rate: Rate | None
+) -> str:
+    low, high = interval or (slope, slope)
+    value, spread = f"The log-log slope is {slope:.3f}", f"{low:.3f} to {high:.3f}"
+    if rate and rate.exponential:
+        value, spread = (
+            f"The constant c is {number(0 - slope)}",
+            f"{number(-high)} to {number(-low)}",
+        )
+    how = f" (95% interval {spread}), fitted to {counted(runs, 'run')}" if runs > 1 else ""
+    has_logs = rate and not rate.exponential and (rate.log_power or rate.loglog_power or rate.soft)
+    logs = " On a finite range, the claim's logarithms show as a part of it." if has_logs else ""
+    return f"{value}{how} in the window {from_to(axis, *ends)}.{logs}"
+
+
+def _orders(orders: Sequence[float], are_ratios: bool) -> str:
+    shown = (number(math.exp(min(each, 700)) if are_ratios else each) for each in orders[-8:])
+    last = "last " * (len(orders) > 8)
+    return f"From point to point, the {last}{'ratios' if are_ratios else 'slopes'} are {listed(shown)}."
+
+
+def _excess(side: int, excess: float, error: float, share: bool) -> str:
+    bound = (
+        f"{'outside' if excess >= 0 else 'inside'} the claimed {'upper' if side > 0 else 'lower'}"
+    )
+    if share:
+        return f"rate {abs(excess):.0%} ± {error:.0%} {bound} bound"
+    return f"exponent {abs(excess):.2f} ± {error:.2f} {bound} bound"
+
+
+def _ruled_out(rate: Rate, sign: int, zones: Mapping[int, float]) -> str:
+    if rate.exponential and not rate.speed:
+        limits = (
+            f"as {'slow' if side > 0 else 'fast'} as exp(-c n^{(1 - side * zone) * rate.stretch:g})"
+            for side, zone in zones.items()
+        )
+        return f"A pass rules out a decay {' or '.join(limits)}."
+    noun = "exponents"
+    ends = {side: f"{sign * (rate.exponent + side * zone):z.2f}" for side, zone in zones.items()}
+    if speed := rate.speed:
+        noun, sign = "ratios per step", 1
+        ends = {
+            s: f"{math.exp(min(s * z * abs(speed) - speed, 700)):.4g}" for s, z in zones.items()
+        }
+    parts = [f"of {end} or {'more' if sign * side > 0 else 'less'}" for side, end in ends.items()]
+    return f"A pass rules out {noun} {', and those '.join(parts)}."
+
+
+def _cut(verb: str) -> Callable[..., str]:
+    def words(cause: str, at: float, floor: float) -> str:
+        why = _CUTS.get(cause, f"the floor of {number(floor)}" if floor else "zeros")
+        return f"The usable range {verb} because of {why} at checkpoint {number(at)}.{_HINTS.get(cause, '')}"
+
+    return words
+
+
+def _noisy(error: float, runs: int, is_enough: bool) -> str:
+    advice = (
+        f"About {runs:,} runs would probably decide"
+        if is_enough
+        else f"It needs over {runs:,} runs"
+    )
+    return f"The runs are too noisy to decide, with a standard error of {error:.3f} in the slope. {advice}."
+
+
+def _by_axis(
+    claim: str, verdicts: Mapping[str, str], free: Sequence[str], limits: Mapping[str, int]
+) -> str:
+    words = {"violated": "fails", "inconclusive": "is undecided", "consistent": "holds"}
+    clauses = [
+        f"{word} in {listed(names)}"
+        for verdict, word in words.items()
+        if (names := [name for name, found in verdicts.items() if found == verdict])
+    ]
+    constant = f", with a constant that may depend on {listed(free)}" if free else ""
+    going = listed(f"{name} going to {limit}" for name, limit in limits.items())
+    return (
+        f"The claim {claim} {', and '.join(clauses)}{constant}."
+        + f" It is read with {going}." * bool(going)
+    )
+
+
+def _limits(
+    subject: str, value: float, interval: Any, allowed: Mapping[int, float], place: Any, runs: int
+) -> str:
+    where = f"The least favourable point is {at_place(place)}, where the" if place else "The"
+    ends = [number(allowed[side]) for side in sorted(allowed)]
+    span = " to ".join(dict.fromkeys(ends))
+    span = span if len(ends) > 1 else f"at {'most' if +1 in allowed else 'least'} {span}"
+    if interval is None:
+        subject = f"{subject} in {counted(runs, 'run')}" if runs > 1 else "value"
+    spread = interval and "Its 95% interval is {} to {}, from ".format(*map(number, interval))
+    return sentences(
+        f"{where} {subject} is {number(value)}, and the claim allows {span}.",
+        spread and f"{spread}{counted(runs, 'run')}.",
+    )
+
+
+def _everywhere(points: int, tolerance: float = 0.0, broken: int = 0) -> str:
+    where = (
+        f" at {broken} of {points}"
+        if broken
+        else " at both"
+        if points == 2
+        else f" at all {points}"
+    )
+    slack = f", with a tolerance of {percent(tolerance)} of the bound" if tolerance else ""
+    return f"{where} checkpoints" * (points > 1) + slack
+
+
+def _kept(clause: str) -> Callable[..., str]:
+    return lambda subject, **where: f"{clause.format(subject)}{_everywhere(**where)}."
+
+
+def _factor(name: str, factor: float, is_larger: bool, is_least: bool, has_places: bool) -> str:
+    larger, smaller = (f"the {name}", "the measurement")[:: 1 if is_larger else -1]
+    words = (
+        f"{larger} is {'at least ' * is_least}{number(max(factor, 1 / factor))} times {smaller}."
+    )
+    place = "At its nearest" if factor >= 1 else "Where it is most exceeded"
+    return f"{place}, {words}" if has_places else words.capitalize()
+
+
+def _of_it(share: float | None) -> str:
+    return f", which is {percent(float(f'{share:.2g}'))} of it." if share else "."
+
+
+SENTENCES: dict[str, str | Callable[..., str]] = {
+    # What was measured
+    "trend": _trend,
+    "fitted": _fitted,
+    "orders": _orders,
+    "starts-late": _cut("starts late"),
+    "ends-early": _cut("ends early"),
+    "peaks": "The curve oscillates, so its peaks are judged.",
+    "constant": "On what was measured, the constant is {constant:n}, which {place:place} needs.",
+    # The model's verdicts
+    "inside": "",
+    "ruled-out": _ruled_out,
+    "unseen": "A failure that occurs in under {share:share} of runs could have been missed.",
+    "outside": lambda **found: f"The curve ends with the {_excess(**found)}.",
+    "pace": lambda side: f"The curve falls {'more slowly' if side > 0 else 'faster'} than that.",
+    "pace-changes": "The curve has not settled: its pace still changes. Extend the range.",
+    "stalls": "The curve has stopped falling.",
+    "logarithm-missing": "The {side:side} bound lacks a logarithmic factor, which the data show.",
+    "check-assumptions": (
+        "Check the code and the claim's assumptions, and whether the rate sets in later."
+    ),
+    "levels-off": (
+        "It levels off near {level:n}, so check whether its limit is 0. If not, give --optimum, as "
+        'a number or "unknown". If that level is round-off, give --floor. If you took absolute '
+        "values of noisy errors whose mean is what counts, keep their signs."
+    ),
+    "noisy": _noisy,
+    "unsettled": lambda **found: (
+        f"The curve has not settled: it heads for the {_excess(**found)}. More runs would help "
+        "less than a longer range."
+    ),
+    "closing": "The curve breaks the claim so far, but is bending toward it. Extend the range.",
+    "border": lambda **found: f"The result is too close to call, with the {_excess(**found)}.",
+    "rough": (
+        "The curve has bumps that are far larger than its noise, so its rate is unclear. Use a "
+        "longer range, or give step_base if the curve is a staircase."
+    ),
+    "rough-exact": (
+        "The curve is too rough to judge as exact, since its slope jumps from point to point. If "
+        "it is random, give several runs and leave out exact. If it oscillates, give every step."
+    ),
+    "no-decay": "The noise hides whether the curve still falls at its end. Add runs.",
+    # The guards
+    "logarithm-likely": (
+        "The data prefer the {side:side} bound with a further logarithmic factor. Check whether "
+        "the claim lacks one."
+    ),
+    "logarithm-hides": (
+        "On this range the claim's logarithms could hide half an order. Extend this axis."
+    ),
+    "nears-zero": "The curve has not fallen far enough to rule out a change of sign. Extend it.",
+    "constant-or-growth": (
+        "The runs are too noisy to tell logarithmic growth from an added constant. Add more runs."
+    ),
+    "growth-outside": (
+        "The curve is within the claim so far, but its growth from one checkpoint to the next is "
+        "not. Extend the range."
+    ),
+    "one-curve": (
+        "A single run cannot show how much the result varies by chance. Give more runs or, if the "
+        "method is deterministic, say so with exact=True or --exact."
+    ),
+    "mean-unclear": (
+        "The runs are too noisy to tell the mean from zero at some late checkpoints. That needs at "
+        "least {runs:n} runs, or a range that ends earlier."
+    ),
+    "few-checkpoints": (
+        "There are too few usable checkpoints. It takes {needed}, and these runs have {found}."
+    ),
+    "few-runs": "There are too few runs. A verdict needs {needed:,} at least, and often far more.",
+    "few-decades": (
+        "The range is too short, at {found:.1f} decades (factors of ten). Extend it to {needed:g} "
+        "or more."
+    ),
+    "rare-runs": (
+        "Most of the mean comes from about {effective:.0f} of the {runs:,} runs, so its rate cannot "
+        'be trusted. Judge a quantile, such as statistic="median".'
+    ),
+    "quantile-jumps": (
+        "The quantile breaks the claim, but its confidence bound does not, so this may be chance. "
+        "Add more runs."
+    ),
+    "cut-hides": (
+        "The claimed {side:side} bound may fail unseen, because some late checkpoints could not be "
+        "used. Find out why, or choose checkpoints that end earlier."
+    ),
+    "blind": (
+        "On this range a pass would say too little, since an exponent that is wrong by {blind:.2f} "
+        "would pass too (max_blind allows {most:g}). Only a longer range helps."
+    ),
+    "flat-passes": (
+        "On this range the claim is so close to a flat curve that a pass would say nothing. Try to "
+        "extend the range, or check a bound with its constants."
+    ),
+    "below-envelope": (
+        "The runs stay below the theorem's bound, constants included, but they do not show its "
+        "rate yet. Only a longer range can show it."
+    ),
+    "rows-dwindle": (
+        "The rows become fewer toward the end, which could hide runs that crashed. If fewer runs "
+        "were planned there, give --planned-stops."
+    ),
+    # Several axes
+    "by-axis": _by_axis,
+    "exponents": lambda slopes: "The measured exponents are {}.".format(
+        listed(f"{slope:.2f} in {name}" for name, slope in slopes.items()) or "unknown"
+    ),
+    "edge": "The slope is that at {place:place}.",
+    "ratio-bounded": "Along {axis}, the worst ratio to the claim does not grow.",
+    "ratio-grows": (
+        "No one constant serves: the {side:side} bound's constant must change by a factor of "
+        "{rise:n} over the later half of {axis}, and is worst at {place:place}."
+    ),
+    "ratio-rises": (
+        "The ratio to the claim is still changing at {place:place}, but only by a factor of "
+        "{rise:n} so far. Extend this axis."
+    ),
+    "holds-in-the-limit": "As {axis} alone grows, at each value of the others, the claim holds.",
+    "fails-in-the-limit": "It also fails as {axis} alone grows.",
+    "at-each": "The claim holds at {passed} of the {count} values of {free:list}.",
+    "free-constant": "The claim's constant may depend on {axis} in any way.",
+    "in-exponent": "It is part of the exponent of {axis}, whose rate was judged at each value.",
+    "cell-failed": (
+        "Runs failed at {place:place}, so no constant serves there. If the theorem excludes such "
+        "points, say so with where."
+    ),
+    "term-hidden": (
+        "On this grid the claim's other terms hide the one in {axis}. Take the other axes further."
+    ),
+    "factor-unknown": (
+        "The factor in {axis} cannot be checked while {unknown} is unknown. Leave the factor out "
+        "of the claim, or give that constant."
+    ),
+    "axis-ignored": (
+        "The values do not change with {axis}, so a pass would say nothing about it. If it is a "
+        'chance of failure, pass failure="{axis}".'
+    ),
+    # The search for the hardest instance
+    "instances": "At each checkpoint, at least {tried:,} instances were tried.",
+    "counter-example": "The counter-example is {place:place}, which {call} repeats.",
+    "moves": lambda name, axis, slope, sign: (
+        f"The worst {name} {'grows' if sign * slope > 0 else 'falls'} as {axis}^{slope:.2f}."
+    ),
+    "search-may-miss": (
+        "The hardest instances that were found break only the lower bound, and harder ones may "
+        "have been missed. Narrow or widen the ranges in worst."
+    ),
+    # Checks with constants
+    "limits": _limits,
+    "within": _kept("The {} is within what the claim allows"),
+    "beyond": _kept("The {} is outside what the claim allows"),
+    "ahead": _kept("As claimed, the first has the smaller mean"),
+    "behind": _kept("Against the claim, the first has the larger mean"),
+    "names": "The first is {first}, and the second is {second}.",
+    "check-constants": "Check the code, and the claim's constants and assumptions.",
+    "unknown-value": (
+        "The {subject} is unknown, because some runs crashed or were cut off. Find out why, or let "
+        "them run for longer."
+    ),
+    "near-limit": "The runs are too noisy to tell whether the claim holds. Add more runs.",
+    "may-be-tight": (
+        "If the bound is exactly tight, give a tolerance such as 0.05 instead of more runs."
+    ),
+    "tie": (
+        "The two are tied, with equal values in every run at one checkpoint or more. Check that "
+        "they are different methods, or compare them where they differ."
+    ),
+    "factor": _factor,
+    "no-factor": "The bound and the measurement have no finite ratio.",
+    "distance": "At its nearest, the bound is {distance:n} from the measurement.",
+    "any-difference": "A pass rules out any difference from the target.",
+    "difference": lambda size, share: (
+        f"A pass rules out a difference of more than {number(size)} from the target{_of_it(share)}"
+    ),
+    "lead": lambda size, share: (
+        f"These runs would show a lead of {number(size)} or more over the other's mean{_of_it(share)}"
+    ),
+    "no-lead": "The difference is unknown, because some runs crashed or were cut off.",
+    # Speed-ups
+    "speeds": lambda sizes, speeds: (
+        f"Batches of {listed(map(str, sizes))} have the relative speeds {listed(map(number, speeds))}."
+    ),
+    "unfinished": "Some runs never reached the finer tolerance. Allow them more rounds.",
+    "few-rounds": (
+        "Only {rounds:n} rounds lie between the two tolerances, which is too few to measure a "
+        "speed. Set them farther apart."
+    ),
+    "linear-or-not": (
+        "A logarithmic gain could reach a speed of {speed:n} too, so the two regimes cannot be "
+        "told apart. A larger dimension would separate them."
+    ),
+    "still-gaining": (
+        "The speed-up still grows faster than size^{exponent:g}, which can happen for batches not "
+        "far above the dimension. Only larger batches can decide."
+    ),
+    "least-speed": "A pass rules out a speed below {speed:n}, and so any logarithmic gain.",
+    "most-gain": (
+        "A pass rules out a gain that grows as size^{exponent:g} or faster, and a gain of under "
+        "{least:share}."
+    ),
+    # Comparisons
+    "leads": lambda ahead, behind, place: (
+        f"{ahead} is ahead of {behind} "
+        + (f"from {at_place(place)} on." if place else "at the last checkpoint.")
+    ),
+    "no-leader": "It is unclear whether {name} or {first} is ahead, because {why}.",
+    # Running until decided
+    "no-run": "No run finished in time. Allow more time, or start with a shorter range.",
+    "not-confirmed": (
+        "So far the claim looks {verdict}, but there was no time to confirm that. Allow more time."
+    ),
+    "out-of-time": lambda seconds, runs, design, needed: (
+        f"Measuring stopped at the time limit of {seconds:g} s, so more time may get further. The "
+        f"next step, {counted(runs, 'run')} {design}, "
+        + (f"would take about {number(needed, 2)} s." if needed else "did not fit in that time.")
+    ),
+    "range-failed": "A longer range could not be run: {error}",
+    "fixed-checkpoints": (
+        "Measuring stopped because the checkpoints are fixed. Give only their two ends, as a "
+        "tuple, to let the range be extended."
+    ),
+    "at-limit": "Measuring stopped at the built-in limit on the number of runs or on the range.",
+    "no-use": "Measuring stopped because more of the same runs would not help.",
+    # In `ratecheck verify`
+    "crashed": "{error}",
+    "control-crashed": "The control could not be judged: {error}",
+    "weak-control": lambda is_erratum, control, verdict: (
+        "This check has not shown that it can tell true from false, because its control, "
+        f"{'the corrected statement' if is_erratum else 'a case that is false on purpose'}, came "
+        f"out {control}. "
+        + (
+            "Make the check sharper, or the control more clearly false. "
+            if control == "consistent"
+            else "The control's own reason says what to change. "
+        )
+        + f"Without the control, the verdict would be {verdict}."
+    ),
+    "confirmed": "A second experiment, with fresh seeds on {grid} grid, confirms the violation.",
+    "second-crashed": (
+        "The claim failed once, but a second experiment could not be judged: {error} The first "
+        "experiment follows."
+    ),
+    "not-repeated": (
+        "The claim failed once, but a second experiment, with fresh seeds on {grid} grid, was "
+        "{verdict}, so the violation does not stand. If this recurs with other seeds, extend the "
+        "range. The first experiment follows."
+    ),
+}
