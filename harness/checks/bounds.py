@@ -54,7 +54,7 @@ def judge_limits(runs: Runs, limits: Limits, options: RateOptions) -> Result:
         raise ValueError("a single run gives no error bar: pass 8 or more, one in each row")
     else:
         levels = np.broadcast_to(
-            levels_of(runs, options) if statistic.level else 0.0, is_measured.shape
+            0.0 if (level := levels_of(runs, options)) is None else level, is_measured.shape
         )
         estimate = estimate_of(values, statistic, levels[is_measured])
     held = Held(

@@ -86,6 +86,9 @@ class Question:
         others = (side * (each - self.rate.exponent) for each in self.rate.other_exponents)
         tolerance = self.margins.tolerance + max([0.0, *others])
         excess, error = side * slope.estimate, slope.error
+        x, y, covariance = self._data(side)
+        later = slope_weights(x, (len(x) - 1) // 2)
+        noise = min(error, math.sqrt(abs(later @ covariance @ later)))
         # Alpha is about noise. The model's own doubts would never get as small as a night's share.
         strict, careful = (
             t_quantile(slope.degrees, alpha) * (self.curve.runs > 1)
@@ -95,7 +98,7 @@ class Question:
             )
         )
         is_outside = (
-            slope.above(tolerance, side) > 1 - DOUBT and excess - strict * error > tolerance
+            slope.above(tolerance, side) > 1 - DOUBT and excess - strict * noise > tolerance
         )
         is_inside = (
             slope.above(resolution, side) < PASSING_ALPHA and excess + careful * error < resolution
@@ -108,7 +111,6 @@ class Question:
             "share": bool(self.rate.speed),
         }
 
-        _, y, _ = self._data(side)
         has_risen = side * (y[-1] - y[0]) > math.log(RISE) and not self.rate.other_exponents
         if (is_outside or is_inside) and self._is_ragged(side, 1 if is_outside else -1):
             result = undecided(Cause.ROUGH, "rough-exact")
@@ -129,6 +131,10 @@ class Question:
             result = self._advice(side, tolerance, numbers)
         return replace(result, excess=(excess, slope.error))
 
+    def _is_rough(self, side: int) -> bool:
+        noise = math.sqrt(np.mean(np.diag(self._data(side)[2])))
+        return self._slopes[side].bumps > max(3 * noise, ROUGH)
+
     def _bend(self, side: int) -> tuple[float, float, float]:
         """Give the excess in the last quarter, its change since the one before, and that's error."""
         x, y, covariance = self._data(side)
@@ -137,7 +143,9 @@ class Question:
         last, before = slope_weights(x, late), np.zeros(len(x))
         before[: late + 1] = slope_weights(x[: late + 1], min(middle, late - 1))
         change = last - before
-        return side * last @ y, side * change @ y, math.sqrt(abs(change @ covariance @ change))
+        bumps = self._slopes[side].bumps ** 2 * (change @ change) * self._is_rough(side)
+        error = math.sqrt(abs(change @ covariance @ change) + bumps)
+        return float(side * last @ y), float(side * change @ y), error
 
     def _is_closing(self, side: int, tolerance: float) -> bool:
         """Say whether the gap to the claim would close, if the last bend went on."""
@@ -146,7 +154,7 @@ class Question:
 
     def _is_ragged(self, side: int, direction: int) -> bool:
         """An exact curve's bumps are no noise that averages out, so every step must agree."""
-        if self.curve.runs > 1 or self._slopes[side].bumps < ROUGH:
+        if self.curve.runs > 1 or not self._is_rough(side):
             return False
         x, y, _ = self._data(side)
         steps = side * (np.diff(y) / np.diff(x))[-max(4, len(x) // 3) :]
@@ -157,12 +165,11 @@ class Question:
         slope, (x, y, covariance) = self._slopes[side], self._data(side)
         finer = fit(x, y, covariance / MORE_RUNS, self.curve.runs)
         now, then = (math.sqrt(slope.weights @ each.errors**2) for each in (slope, finer))
-        noise = math.sqrt(np.mean(np.diag(covariance)))
         excess, resolution = side * slope.estimate, self.resolution(side)
         wanted = max(resolution / 4, (excess - slope.error - tolerance) / 4)
-        if slope.bumps > max(3 * noise, ROUGH):
+        if self._is_rough(side):
             return undecided(Cause.ROUGH, "rough" if self.curve.runs > 1 else "rough-exact")
-        if slope.error < resolution / 8:
+        if slope.error < resolution / 8 and excess < resolution:
             return undecided(Cause.GREY_ZONE, "border", **numbers)
         _, change, error = self._bend(side)
         if abs(change) > 2 * error + self.margins.tolerance or then > now / 2:
@@ -234,7 +241,7 @@ class Question:
         growth = increments(self.curve, size, size, np.log(self.curve.n))
         is_clear = len(growth.n) >= len(self.curve.n) - window_start(len(size)) - 2
         question = replace(self, curve=growth, rate=rate_of_differences(self.rate))
-        answers = {}
+        answers, border = {}, (self.margins.leeway + self.margins.resolution) / 2
         for side, level in levels.items():
             change = question.answer(side) if is_clear else None
             if change is None:
@@ -242,11 +249,7 @@ class Question:
                 answers[side] = (
                     level.withheld(Cause.NOISE, "constant-or-growth") if is_unsure else level
                 )
-            elif (
-                level
-                and change.excess
-                and change.excess[0] - change.excess[1] > self.margins.leeway
-            ):
+            elif level and change.excess and change.excess[0] - change.excess[1] > border:
                 answers[side] = level.withheld(Cause.DRIFT, "growth-outside")
             else:
                 answers[side] = level or change

@@ -32,7 +32,7 @@ from .terms import with_fitted_terms
 from .thresholds import FLAT, HIDDEN, LEANING, NEARLY_ALL, RISE, STEADY
 
 
-class _ByAxis(dict[str, Result]):
+class ByAxis(dict[str, Result]):
     """Results by axis. The claim's letter for an axis is a key too, such as T for n."""
 
     def __missing__(self, symbol: str) -> Result:
@@ -61,7 +61,7 @@ def slices_of(cells: Cells, fixed: Sequence[str]) -> Iterator[tuple[Cells, dict[
 
 
 def measure_grid(cells: Cells, options: RateOptions, label: str) -> Result:
-    parts = _ByAxis({name: _measured(cells, name, options, label) for name in cells.axes})
+    parts = ByAxis({name: _measured(cells, name, options, label) for name in cells.axes})
     slopes = {name: part.slope for name, part in parts.items() if part.slope is not None}
     return _whole(parts, cells.name, remark("exponents", slopes=slopes))
 
@@ -73,7 +73,7 @@ def _measured(cells: Cells, name: str, options: RateOptions, label: str) -> Resu
     )
 
 
-def _whole(parts: _ByAxis, main: str, ground: tuple) -> Result:
+def _whole(parts: ByAxis, main: str, ground: tuple) -> Result:
     deciding = worst_of(parts.values())
     deciding = parts[main] if parts[main].verdict == deciding.verdict else deciding
     known = {name: part.sharpness for name, part in parts.items() if part.sharpness}
@@ -115,7 +115,7 @@ class Grid:
     def judge(self) -> Result:
         cells, claim, main = self.cells, self.claim, self.cells.name
         shared = replace(self.options, alpha=self.options.alpha / len(claim.symbols))
-        own, parts = replace(self, options=shared), _ByAxis()
+        own, parts = replace(self, options=shared), ByAxis()
         for name in cells.axes:
             parts[name] = own._part(name, parts)
         verdicts = {name: parts[name].verdict for name in claim.symbols}

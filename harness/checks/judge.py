@@ -63,27 +63,21 @@ def _on_their_axes(
     runs: Runs, claim: Statement | Rate | None, options: RateOptions
 ) -> tuple[Runs, Runs, dict[str, Axis], Rate | None]:
     """Give the runs as they are shown and as they are judged, their axes, and the main rate."""
-    is_simple = len(runs.axes) == 1 and not (runs.are_axes_named and goes_to_one(runs.n))
-    if is_simple:
+    if len(runs.axes) == 1 and not (runs.are_axes_named and goes_to_one(runs.n)):
         axis, rate = read_claim(claim, runs)
         if not runs.are_axes_named and axis.name != runs.axis:
             labels = {**runs.labels, axis.name: runs.labels.get(runs.axis, axis.name)}
             runs = replace(runs, axes={axis.name: runs.n}, labels=labels)
         rate_on_main_axis(None, runs.axes, options)
-        axes = {runs.axis: axis}
-    is_allowed = allowed_points(runs.axes, options)
-    judged = (
-        runs
-        if is_allowed.all()
-        else replace(runs, values=np.where(is_allowed, runs.values, np.nan))
-    )
-    if is_simple:
-        return runs, judged.at(np.flatnonzero(is_allowed)), axes, rate
+        is_allowed = allowed_points(runs.axes, options)
+        judged = runs if is_allowed.all() else runs.at(np.flatnonzero(is_allowed))
+        return runs, judged, {runs.axis: axis}, rate
     if any(np.sum(grid > 0) < 2 for grid in runs.axes.values()):
         raise ValueError("each axis needs two or more positive values: leave a constant one out")
     grids = with_distances(runs.axes)
     rate = rate_on_main_axis(claim, grids, options)
-    return runs, replace(judged, axes=grids), axes_of(grids, options), rate
+    values = np.where(allowed_points(grids, options), runs.values, np.nan)
+    return runs, replace(runs, axes=grids, values=values), axes_of(grids, options), rate
 
 
 def _judge_growth(

@@ -38,7 +38,7 @@ def exact(value: Floats) -> Estimate:
     return Estimate(value, lambda side, alpha: value, is_exact=True)
 
 
-def with_error(value: Floats, error: Floats, degrees: Floats | int) -> Estimate:
+def with_error(value: Floats, error: Floats, degrees: np.ndarray | int) -> Estimate:
     """Give Student's limits. A value that is not finite, or rests on one run, has none."""
     is_known = np.isfinite(value) & (np.asarray(degrees) > 0)
 

@@ -150,7 +150,7 @@ def fit(x: Floats, y: Floats, covariance: Floats, runs: int, other: Floats | Non
         weights,
         means=limit + np.vecdot(at_end, misfit),
         errors=np.sqrt(np.maximum(variance, 1e-12)),
-        degrees=2.0 * runs if runs > 1 else 1e3,  # the covariance pools several checkpoints
+        degrees=runs - 1 if runs > 1 else 1e3,
         bumps=float(weights @ prior.bumps),
         log_odds={} if other is None else {side: log_odds(side) for side in (1, -1)},
     )

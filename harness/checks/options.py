@@ -35,6 +35,10 @@ class RateOptions:
     # The chance of a false pass. It is no option, but repeated looks must share it.
     passing_alpha: float = field(default=PASSING_ALPHA, kw_only=True)
 
+    @property
+    def known_optimum(self) -> float:
+        return 0.0 if isinstance(self.optimum, str) else self.optimum
+
     @classmethod
     def names(cls) -> list[str]:
         return [each.name for each in fields(cls) if not each.kw_only]

@@ -11,7 +11,7 @@ from ..core.figure import Panel, Series, panel, series
 from ..core.runs import VALUE, Floats, Runs, mesh_of
 from ..core.words import at_place
 from ..result import Result
-from .grid import edge_of, place_of, slices_of
+from .grid import ByAxis, edge_of, place_of, slices_of
 from .grid_claim import GridClaim, point_at
 from .limits import Estimate, estimate_of
 from .prepare import Cells, State
@@ -90,7 +90,7 @@ def line_panel(line: Cells, result: Result, rate: Rate | None, given: Runs) -> P
 
 def with_grid_panels(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> Result:
     """Give each axis a panel, and add one in which the curves are divided by the claim."""
-    parts = type(result.parts)()
+    parts = ByAxis()
     for name in runs.axes:
         part = result.parts[name]
         parts[name] = replace(part, panels=[_along(cells, name, claim, part, runs)])

@@ -103,7 +103,7 @@ def as_errors(runs: Runs, options: RateOptions) -> Runs:
     is_lost = is_missing & (not options.planned_stops)
     if len(runs.axes) > 1:  # a grid may have holes, and fewer runs at some settings
         is_lost &= ~(is_missing.all(axis=0) | is_missing.all(axis=1, keepdims=True))
-    optimum = 0.0 if options.optimum == "unknown" else options.optimum
+    optimum = options.known_optimum
     errors = runs.values - optimum
     errors[is_lost | (errors >= options.cap)] = np.inf
     return replace(runs, values=errors, subtracted=runs.subtracted + optimum)

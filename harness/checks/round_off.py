@@ -17,7 +17,7 @@ def resolution_of(values: Floats) -> float:
     sample = sample[(sample > 1e-30) & (sample < 1e30)]
     mantissas = sample / 10 ** np.floor(np.log10(sample))
 
-    def are_kept(rounded: Floats, exact: Floats) -> bool:
+    def are_kept(rounded: np.ndarray, exact: Floats) -> bool:
         return bool(len(sample)) and np.allclose(rounded, exact, rtol=8 * _EPSILON, atol=0)
 
     if are_kept(sample.astype(np.float32), sample):

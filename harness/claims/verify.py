@@ -44,21 +44,7 @@ def verify(
         plans = {each: each.plan(profile, seed, confirming=confirming) for each in experiments}
         return gatherer.gather(stage, plans)
 
-    def searched(check: Check) -> Check:
-        is_searched = isinstance(check, FollowsRate) and check.worst
-        return check.on_hardest(gatherer, profile, seed) if is_searched else check
-
-    claims = [
-        replace(
-            claim,
-            check=searched(claim.check),
-            control=replace(claim.control, check=searched(claim.control.check)),
-            useless={},
-        )
-        if any(getattr(check, "worst", None) for check in (claim.check, claim.control.check))
-        else claim
-        for claim in catalogue.claims
-    ]
+    claims = [_on_hardest(claim, gatherer, profile, seed) for claim in catalogue.claims]
     catalogue = replace(catalogue, claims=claims)
     items = (*catalogue.claims, *catalogue.exhibits)
     evidence = run("Running", (experiment for item in items for experiment in item.experiments))
@@ -91,6 +77,19 @@ def verify(
         claims=list(records.values()),
         exhibits=exhibits,
     )
+
+
+def _on_hardest(claim: Claim, gatherer: Gatherer, profile: str, seed: int) -> Claim:
+    """Give the claim on the hardest instances, if its check or its control searches for them."""
+    check, control = (
+        each.on_hardest(gatherer, profile, seed)
+        if isinstance(each, FollowsRate) and each.worst
+        else each
+        for each in (claim.check, claim.control.check)
+    )
+    if check is claim.check and control is claim.control.check:
+        return claim
+    return replace(claim, check=check, control=replace(claim.control, check=control), useless={})
 
 
 def _cause(error: Exception) -> str:

@@ -123,7 +123,7 @@ def design_of(
         reach[options.failure or ""] = 0.0  # a chance of failure is never the main axis
     first = path or max(reach, key=reach.__getitem__)
     main = first if reach[first] >= max(reach.values()) / 2 else max(reach, key=reach.__getitem__)
-    main = options.asymptotic if options.asymptotic in axes else main
+    main = next((name for name in axes if name == options.asymptotic), main)
     suited = {first: axes[first], **axes}
     for name, axis in suited.items():
         if isinstance(axis, Range) and name != main:

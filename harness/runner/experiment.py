@@ -188,7 +188,9 @@ class Plan:
     def _make_run(self, index: int) -> dict[str, Floats]:
         shape, outputs = [len(grid) for grid in self.over.values()], []
         for at in np.ndindex(*shape):
-            cell = {name: grid[i] for (name, grid), i in zip(self.over.items(), at, strict=True)}
+            cell = {
+                name: float(grid[i]) for (name, grid), i in zip(self.over.items(), at, strict=True)
+            }
             if self.allowed is None and not self.instances:
                 outputs.append(self._call(self.grid, cell, index, list(cell.values())))
             else:
@@ -210,7 +212,9 @@ class Plan:
         )
         measures: dict[str, Floats] = {}
         for some in rows[:, None] if self.instances else [rows] * bool(len(rows)):
-            instance = {name: values[some[0], *at] for name, values in self.instances.items()}
+            instance = {
+                name: float(values[some[0], *at]) for name, values in self.instances.items()
+            }
             place = [] if self.is_search else [*cell.values(), self.grid[some[0]]]
             for name, values in self._call(
                 self.grid[some], {**cell, **instance}, index, place

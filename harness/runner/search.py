@@ -203,7 +203,7 @@ class Search:
             shift = self._claimed(runs.axes, mesh | centre) - self._claimed(
                 runs.axes, mesh | dict(found.instances)
             )
-            optimum = 0.0 if options.optimum == "unknown" else options.optimum
+            optimum = options.known_optimum
             label = f"{runs.label(VALUE)}, scaled to {', '.join(f'{k} = {v:.2g}' for k, v in middle.items())}"
             values = optimum + (runs.values - optimum) * np.exp(shift)
             judged = replace(runs, values=values, labels={**runs.labels, VALUE: label})

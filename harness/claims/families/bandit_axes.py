@@ -8,6 +8,7 @@ from .bandit import AUER
 OVER = {"K": [4, 8, 16], "gap": [0.1, 0.2, 0.4]}
 REGRET = algorithm_runs("UCB", "arms", 1e6, 12, start=1000, over=OVER)["cumulative regret"]
 LATE = REGRET.between(4e5)
+IN_THE_LIMIT = {"asymptotic": "n"}  # the lower bound does not hold before the arms are told apart
 SOURCE = f"{AUER}, Theorem 1, from above; Lai and Robbins (1985) from below"
 
 CLAIMS = [
@@ -25,8 +26,10 @@ CLAIMS = [
         "is of order K log(n) / gap. A million pulls are too few to show the logarithm: the best "
         "arm's own bonus, which spares the others some pulls, fades only as √(log(n) / n).",
         SOURCE,
-        FollowsRate(REGRET, "Θ(K log(n) / gap)"),
-        Control("The regret grows as √n.", FollowsRate(REGRET, "Θ(K n^0.5 / gap)")),
+        FollowsRate(REGRET, "Θ(K log(n) / gap)", options=IN_THE_LIMIT),
+        Control(
+            "The regret grows as √n.", FollowsRate(REGRET, "Θ(K n^0.5 / gap)", options=IN_THE_LIMIT)
+        ),
         expected="inconclusive",
     ),
 ]
