@@ -122,7 +122,7 @@ class Question:
             result = decided(Verdict.VIOLATED, "logarithm-missing", side=side)
         elif resolution <= 0:
             result = undecided(Cause.BLIND_ZONE, "logarithm-hides")
-        elif odds > math.log(LOG_ODDS):
+        elif odds > math.log(LOG_ODDS) and (is_inside or error < resolution / 8):
             result = undecided(Cause.GREY_ZONE, "logarithm-likely", side=side)
         elif is_inside and excess <= self.margins.leeway:
             result = decided(Verdict.CONSISTENT, "inside")
@@ -164,7 +164,7 @@ class Question:
         """Name more runs only where the model expects them to remove most of its doubt."""
         slope, (x, y, covariance) = self._slopes[side], self._data(side)
         finer = fit(x, y, covariance / MORE_RUNS, self.curve.runs)
-        now, then = (math.sqrt(slope.weights @ each.errors**2) for each in (slope, finer))
+        now, then = (math.exp(slope.weights @ np.log(each.errors)) for each in (slope, finer))
         excess, resolution = side * slope.estimate, self.resolution(side)
         wanted = max(resolution / 4, (excess - slope.error - tolerance) / 4)
         if self._is_rough(side):
@@ -172,7 +172,7 @@ class Question:
         if slope.error < resolution / 8 and excess < resolution:
             return undecided(Cause.GREY_ZONE, "border", **numbers)
         _, change, error = self._bend(side)
-        if abs(change) > 2 * error + self.margins.tolerance or then > now / 2:
+        if abs(change) > 3 * error + self.margins.tolerance or then > now / 2:
             return undecided(Cause.DRIFT, "unsettled", **numbers)
         shrinkage = math.log(now / then) / math.log(MORE_RUNS)  # 1/2, if all doubt is noise
         factor = np.clip((slope.error / wanted) ** (1 / shrinkage), 2, MORE_RUNS)

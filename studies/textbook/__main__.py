@@ -17,8 +17,10 @@ from . import (
     bandits,
     estimators,
     for_all,
+    for_all_held_out,
     further,
     further_exact,
+    held_out,
     numerics,
     sampling,
     several_axes,
@@ -29,8 +31,10 @@ from .mistakes import mistaken
 _FIRST = (estimators, approximation, bandits, sampling, numerics, further, further_exact)
 SETS = {
     "first": [case for module in _FIRST for case in module.CASES],
+    "held-out": held_out.CASES,
     "axes": several_axes.CASES,
     "for-all": for_all.CASES,
+    "for-all-held-out": for_all_held_out.CASES,
 }
 FIRST_TRY, GIVEN_RUNS, SECONDS = 50, (12, 50, 200), 20
 Row = dict[str, Any]
