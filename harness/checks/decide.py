@@ -114,15 +114,15 @@ class Question:
         has_risen = side * (y[-1] - y[0]) > math.log(RISE) and not self.rate.other_exponents
         if (is_outside or is_inside) and self._is_ragged(side, 1 if is_outside else -1):
             result = undecided(Cause.ROUGH, "rough-exact")
-        elif is_outside and self._is_closing(side, tolerance):
-            result = undecided(Cause.DRIFT, "closing", **numbers)
-        elif is_outside:
+        elif is_outside and not self._is_closing(side, tolerance):
             result = decided(Verdict.VIOLATED, "outside", **numbers)
         elif odds > math.log(SURE_LOG_ODDS * DEFAULT_ALPHA / options.alpha) and has_risen:
             result = decided(Verdict.VIOLATED, "logarithm-missing", side=side)
+        elif is_outside:
+            result = undecided(Cause.DRIFT, "closing", **numbers)
         elif resolution <= 0:
             result = undecided(Cause.BLIND_ZONE, "logarithm-hides")
-        elif odds > math.log(LOG_ODDS) and (is_inside or error < resolution / 8):
+        elif odds > math.log(LOG_ODDS) and (is_inside or has_risen or error < resolution / 8):
             result = undecided(Cause.GREY_ZONE, "logarithm-likely", side=side)
         elif is_inside and excess <= self.margins.leeway:
             result = decided(Verdict.CONSISTENT, "inside")

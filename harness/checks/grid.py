@@ -94,6 +94,12 @@ def _whole(parts: ByAxis, main: str, ground: tuple) -> Result:
     )
 
 
+def _leans(result: Result) -> bool:
+    """Say whether a curve that did not pass holds any evidence against the claim."""
+    is_vague = result.ground is not None and result.ground.name in ("noisy", "unsettled", "border")
+    return not (result or (is_vague and result.excess and result.excess[0] < LEANING))
+
+
 @dataclass(frozen=True)
 class Grid:
     cells: Cells
@@ -211,9 +217,7 @@ class Grid:
         )
         if plain is not None and ratio.verdict != Verdict.VIOLATED:
             # Either curve may pass the claim, unless the other leans the opposite way.
-            agree = all(
-                each or (each.excess and each.excess[0] < LEANING) for each in (plain, ratio)
-            )
+            agree = not (_leans(plain) or _leans(ratio))
             if plain.verdict == Verdict.VIOLATED or (agree if plain else ratio and not agree):
                 return replace(plain, curve=edge.curve)
         judged = {
@@ -268,6 +272,8 @@ class Grid:
             result = replace(result, verdict=Verdict.VIOLATED, cause=None)
         if result.verdict != Verdict.VIOLATED:
             return result
+        if result.ground and result.ground.name == "logarithm-missing":
+            return result.remarking("edge", place=numbers["place"])
         if rise < RISE and len(cells.axes) > 1:
             return result.withheld(Cause.DRIFT, "ratio-rises", **numbers)
         return replace(result, ground=remark("ratio-grows", side=side, axis=name, **numbers))
