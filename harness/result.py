@@ -1,4 +1,4 @@
-"""The one result, which every entry point returns. It is plain data, and its words are made last."""
+"""The one result, which every entry point returns. It is plain data, whose words come last."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

@@ -136,7 +136,7 @@ class Question:
         return self._slopes[side].bumps > max(3 * noise, ROUGH)
 
     def _bend(self, side: int) -> tuple[float, float, float]:
-        """Give the excess in the last quarter, its change since the one before, and that's error."""
+        """Give the excess in the last quarter, its change since the one before, and its error."""
         x, y, covariance = self._data(side)
         middle, late = (len(x) - 1) // 2, 3 * (len(x) - 1) // 4
         middle, late = min(middle, len(x) - 3), min(late, len(x) - 2)

@@ -42,7 +42,7 @@ class ByAxis(dict[str, Result]):
 
 
 def edge_of(cells: Cells, name: str) -> dict[str, int]:
-    """Find the place nearest to the other axes' limits at which this one is measured almost whole."""
+    """Find the place nearest to the other axes' limits where this one is measured almost whole."""
     others = [other for other in cells.axes if other != name]
     counts = np.sum(cells.states != State.HOLE, axis=list(cells.axes).index(name))
     full = np.argwhere(counts >= 0.8 * counts.max())
@@ -204,7 +204,7 @@ class Grid:
         place = {**fixed, **place_of(cells, at)}
         rate = claim.rate_along(name, {**place, name: cells.grids[name][-1]})
         edge = judge_line(cells.at(at), rate, options, self.label).remarking("edge", place=place)
-        if options.asymptotic and name != main:
+        if options.asymptotic and main in at:
             cells, fixed = cells.at({main: at[main]}), {**fixed, main: place[main]}
         if claim.unknowns or (claim.is_product and len(cells.axes) == 1):
             return edge

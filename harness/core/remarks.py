@@ -1,4 +1,4 @@
-"""What a check has found, as a name and its numbers. `say` turns it into a sentence, last of all."""
+"""What a check has found, as a name and its numbers. `say` turns it into a sentence at the end."""
 
 from collections.abc import Mapping
 from string import Formatter

@@ -50,7 +50,8 @@ def _fitted(
 def _orders(orders: Sequence[float], are_ratios: bool) -> str:
     shown = (number(math.exp(min(each, 700)) if are_ratios else each) for each in orders[-8:])
     last = "last " * (len(orders) > 8)
-    return f"From point to point, the {last}{'ratios' if are_ratios else 'slopes'} are {listed(shown)}."
+    kind = "ratios" if are_ratios else "slopes"
+    return f"From point to point, the {last}{kind} are {listed(shown)}."
 
 
 def _excess(side: int, excess: float, error: float, share: bool) -> str:
@@ -83,7 +84,8 @@ def _ruled_out(rate: Rate, sign: int, zones: Mapping[int, float]) -> str:
 def _cut(verb: str) -> Callable[..., str]:
     def words(cause: str, at: float, floor: float) -> str:
         why = _CUTS.get(cause, f"the floor of {number(floor)}" if floor else "zeros")
-        return f"The usable range {verb} because of {why} at checkpoint {number(at)}.{_HINTS.get(cause, '')}"
+        hint = _HINTS.get(cause, "")
+        return f"The usable range {verb} because of {why} at checkpoint {number(at)}.{hint}"
 
     return words
 
@@ -94,7 +96,7 @@ def _noisy(error: float, runs: int, is_enough: bool) -> str:
         if is_enough
         else f"It needs over {runs:,} runs"
     )
-    return f"The runs are too noisy to decide, with a standard error of {error:.3f} in the slope. {advice}."
+    return f"The runs are too noisy to decide: the slope's standard error is {error:.3f}. {advice}."
 
 
 def _by_axis(
@@ -234,8 +236,8 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         "or more."
     ),
     "rare-runs": (
-        "Most of the mean comes from about {effective:.0f} of the {runs:,} runs, so its rate cannot "
-        'be trusted. Judge a quantile, such as statistic="median".'
+        "Most of the mean comes from about {effective:.0f} of the {runs:,} runs, so its rate "
+        'cannot be trusted. Judge a quantile, such as statistic="median".'
     ),
     "quantile-jumps": (
         "The quantile breaks the claim, but its confidence bound does not, so this may be chance. "
@@ -334,12 +336,14 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         f"A pass rules out a difference of more than {number(size)} from the target{_of_it(share)}"
     ),
     "lead": lambda size, share: (
-        f"These runs would show a lead of {number(size)} or more over the other's mean{_of_it(share)}"
+        f"These runs would show a lead of {number(size)} or more "
+        f"over the other's mean{_of_it(share)}"
     ),
     "no-lead": "The difference is unknown, because some runs crashed or were cut off.",
     # Speed-ups
     "speeds": lambda sizes, speeds: (
-        f"Batches of {listed(map(str, sizes))} have the relative speeds {listed(map(number, speeds))}."
+        f"Batches of {listed(map(str, sizes))} have the relative speeds "
+        f"{listed(map(number, speeds))}."
     ),
     "unfinished": "Some runs never reached the finer tolerance. Allow them more rounds.",
     "few-rounds": (

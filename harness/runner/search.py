@@ -203,8 +203,9 @@ class Search:
             shift = self._claimed(runs.axes, mesh | centre) - self._claimed(
                 runs.axes, mesh | dict(found.instances)
             )
-            optimum = options.known_optimum
-            label = f"{runs.label(VALUE)}, scaled to {', '.join(f'{k} = {v:.2g}' for k, v in middle.items())}"
+            optimum = options.known_optimum or 0.0
+            where = ", ".join(f"{name} = {value:.2g}" for name, value in middle.items())
+            label = f"{runs.label(VALUE)}, scaled to {where}"
             values = optimum + (runs.values - optimum) * np.exp(shift)
             judged = replace(runs, values=values, labels={**runs.labels, VALUE: label})
         result = judge_rate(judged, self.claim, options)

@@ -100,7 +100,7 @@ def heat_error(dt: float, dx: float) -> float:
 
 
 def minibatch(T: int, b: int, rng: Generator) -> float:
-    """Squared error of averaged SGD on a quadratic: the start is forgotten, and the noise is not."""
+    """Squared error of averaged SGD on a quadratic: the start is forgotten, the noise is not."""
     return float(np.mean(rng.normal(3 / T, 1 / math.sqrt(b * T), 10) ** 2))
 
 

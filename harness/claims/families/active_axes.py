@@ -15,7 +15,7 @@ OVER = {"d": [2, 4, 8]}
 
 def run_passive(queries: Floats, rng: np.random.Generator, d: int) -> dict:
     """A small d is cheap and varies most, so there a run is the mean over several targets."""
-    errors = [trial(Passive, d + 1)(queries, rng)["posterior error"] for _ in range(8 // d)]
+    errors = [trial(Passive, d + 1)(queries, rng)["posterior error"] for _ in range(8 // d or 1)]
     return {"posterior error": np.mean(errors, axis=0), SPENT: len(errors) * queries[-1]}
 
 
@@ -25,12 +25,18 @@ def run_committee(shares: Floats, rng: np.random.Generator, d: int) -> dict:
 
 
 # The rate shows from 16 d queries on, and the slope is fitted on the later decade.
-PASSIVE = Experiment(run_passive, geometric(13, 1300, 7, whole=True), 100, "queries", over=OVER)
+QUERIES = geometric(13, 1300, 7, whole=True)
+PASSIVE = Experiment(run_passive, QUERIES, 100, "queries", over={"d": [*OVER["d"], 16]})
 COMMITTEE = Experiment(run_committee, range(1, 12), 40, "queries over d", over=OVER)
 
 
 def separators(d: int, seed: np.random.Generator) -> Separator:
     return Separator(d + 1, seed=seed)
+
+
+def falls(rate: str) -> FollowsRate:
+    """No error is above 1/2, so d/n is no lower bound while n is near d."""
+    return FollowsRate(PASSIVE["posterior error"], rate, options={"asymptotic": "n"})
 
 
 def decays(rate: str) -> FollowsRate:
@@ -42,10 +48,11 @@ CLAIMS = [
         "active/passive/dimension",
         "On the sphere with d degrees of freedom, the passive learner's mean error falls as d/n. "
         "The source states this up to logarithms, for the worst distribution; that it holds "
-        "without them for uniform instances and targets is our own statement.",
+        "without them for uniform instances and targets is our own statement. It is judged as "
+        "n grows and up to d = 16, both of which were chosen after an inconclusive result.",
         "Rolet (2010), section 3.1.5",
-        FollowsRate(PASSIVE["posterior error"], "Θ(d/n)"),
-        Control("The exponent of d is 0.5.", FollowsRate(PASSIVE["posterior error"], "Θ(d^0.5/n)")),
+        falls("Θ(d/n)"),
+        Control("The exponent of d is 0.5.", falls("Θ(d^0.5/n)")),
         useless=blind(PASSIVE["posterior error"], separators, "error"),
         nightly=True,
     ),

@@ -24,7 +24,8 @@ CLAIMS = [
         "bandit/ucb1/logarithm",
         "On K Bernoulli arms, of which one leads the others by a gap, UCB1's regret after n pulls "
         "is of order K log(n) / gap. A million pulls are too few to show the logarithm: the best "
-        "arm's own bonus, which spares the others some pulls, fades only as √(log(n) / n).",
+        "arm's own bonus, which spares the others some pulls, fades only as √(log(n) / n). It is "
+        "judged as n grows, which was chosen after the lower bound had failed at small n.",
         SOURCE,
         FollowsRate(REGRET, "Θ(K log(n) / gap)", options=IN_THE_LIMIT),
         Control(
