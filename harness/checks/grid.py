@@ -319,4 +319,6 @@ class Grid:
             exponent,
             variable=f"1/{symbol}" if line.axis.shrinks else symbol,
         )
-        return judge_line(line, rate, self.options, f"stretch of {main} for each fall by e")
+        label = f"stretch of {main} for each fall by e"
+        result = judge_line(line, rate, self.options, label)
+        return replace(result, curve=result.curve and replace(result.curve, statistic=label))

@@ -67,7 +67,8 @@ def _by_axis(new: ClaimRecord, old: ClaimRecord) -> list[tuple[ClaimRecord, Clai
     def along(claim: ClaimRecord, axis: str) -> ClaimRecord:
         return claim.model_copy(update={"curve": getattr(claim.parts.get(axis), "curve", None)})
 
-    axes = new.parts | old.parts
+    # An axis that was not pinned cannot have changed, so long as another one guards the claim.
+    axes = [axis for axis, part in old.parts.items() if part.curve] or new.parts | old.parts
     return [(along(new, a), along(old, a), f"Along {a}: ") for a in axes] or [(new, old, "")]
 
 
@@ -92,7 +93,8 @@ def _obstacle(claim: ClaimRecord, earlier: ClaimRecord) -> tuple[str, str] | Non
         words = f"{lacking} has no curve for it, so the two cannot be compared."
         return ("range", words) if new or old else None
     points = min(len(new.n), len(old.n))
-    if new.statistic != old.statistic or not np.allclose(new.n[:points], old.n[:points], atol=0):
+    is_alike = new.statistic == old.statistic or new.runs == old.runs == 1
+    if not (is_alike and np.allclose(new.n[:points], old.n[:points], atol=0)):
         words = "Its grid or statistic is not the baseline's, so the two cannot be compared."
         return "setting", words
     if points < len(old.n) and not _just_vanished(new, old):
