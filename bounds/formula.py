@@ -52,6 +52,12 @@ def terms_of(formula: Formula) -> tuple[Formula, ...]:
     return (formula,)
 
 
+def factors_of(formula: Formula) -> tuple[Formula, ...]:
+    if isinstance(formula, Node) and formula.operation == "product":
+        return tuple(factor for part in formula.operands for factor in factors_of(part))
+    return (formula,)
+
+
 def powers_of(formula: Formula) -> Iterator[tuple[Formula, ...]]:
     """The base and the exponent of every power."""
     if isinstance(formula, Node):

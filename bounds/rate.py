@@ -185,8 +185,8 @@ def reading(text: object, axes: Collection[str] = ()) -> Iterator[None]:
     except UnknownSymbolError as error:
         listed = f": the axes are {', '.join(axes)}" if axes else ""
         raise ValueError(
-            f"cannot read the rate {text!r:.80}: {error} is no axis{listed}. Leave constants out, "
-            "or give their values with given"
+            f"cannot read the rate {text!r:.80}: {error} is no axis{listed}. Leave constants out "
+            "of O(...), or give their values with given"
         ) from None
     except NotationError as error:
         raise ValueError(

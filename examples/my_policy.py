@@ -1,6 +1,6 @@
 """Thompson sampling, which pulls the arm whose drawn mean is the largest.
 
-Run: ratecheck run examples/my_policy.py:Thompson --problem arms:k=5,gap=0.2 --budget 1e4 --claim "O(sqrt(T))"
+Run: ratecheck run examples/my_policy.py:Thompson --problem arms:k=5,gap=0.2 --budget 1e4 --runs 100 --claim "O(sqrt(T))"
 """
 
 import numpy as np

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
-from ...bounds.formula import powers_of, renamed, symbols_of
+from ...bounds.formula import factors_of, powers_of, renamed, symbols_of
 from ...bounds.notation import Statement, read_statement
 from ...bounds.rate import (
     PRECISIONS,
@@ -62,7 +62,7 @@ def axis_named(symbol: str, axes: list[str]) -> str | None:
 def parsed(
     claim: Claim, axes: Collection[str], given: Mapping[str, float] | None
 ) -> Statement | Rate:
-    """Read a claim once. Inside O, a factor such as C or c_1 is 1."""
+    """Read a claim once. A constant such as C or c_1 is 1 inside O, and "<= C f" is O(f)."""
     if isinstance(claim, Rate | Statement):
         return claim
     with reading(claim, axes):
@@ -74,10 +74,10 @@ def parsed(
         for name in symbols_of(statement.formula)
         if re.fullmatch(r"[cC](_\w+)?", name) and not (name in unknown or name in axes)
     ]
-    formula = renamed(
-        statement.formula, {} if statement.has_constants else dict.fromkeys(factors, 1.0)
-    )
-    return replace(statement, formula=formula)
+    if statement.has_constants and not set(factors) & set(factors_of(statement.formula)):
+        return statement
+    formula = renamed(statement.formula, dict.fromkeys(factors, 1.0))
+    return replace(statement, formula=formula, has_constants=False)
 
 
 def check_claim(claim: Statement | Rate | None, axes: list[str] | None = None) -> Rate | None:

@@ -166,7 +166,7 @@ class Question:
         finer = fit(x, y, covariance / MORE_RUNS, self.curve.runs)
         now, then = (math.exp(slope.weights @ np.log(each.errors)) for each in (slope, finer))
         excess, resolution = side * slope.estimate, self.resolution(side)
-        wanted = max(resolution / 4, (excess - slope.error - tolerance) / 4)
+        wanted = max(resolution, excess - slope.error - tolerance, resolution - excess) / 4
         if self._is_rough(side):
             return undecided(Cause.ROUGH, "rough" if self.curve.runs > 1 else "rough-exact")
         if slope.error < resolution / 8 and excess < resolution:

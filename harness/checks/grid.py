@@ -172,7 +172,8 @@ class Grid:
         if result and self._is_hidden(name):
             return result.withheld(Cause.BLIND_ZONE, "term-hidden", axis=name)
         is_chance = plain_name(name) == "delta" and not self.options.failure
-        if result and result.is_loose and is_chance and abs(result.slope or 0) < FLAT:
+        is_flat = abs(result.slope or 0) <= max(FLAT**2, np.ptp(result.interval or 0))
+        if result and is_chance and is_flat:
             return result.withheld(Cause.BLIND_ZONE, "axis-ignored", axis=name)
         return result
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from ...bounds.rate import Rate
 from ..core.figure import Panel, Series, panel, series
 from ..core.runs import VALUE, Floats, Runs, mesh_of
+from ..core.verdict import Verdict
 from ..core.words import at_place
 from ..result import Result
 from .grid import ByAxis, edge_of, place_of, slices_of
@@ -81,7 +82,8 @@ def line_panel(line: Cells, result: Result, rate: Rate | None, given: Runs) -> P
             )
         lines.append(series(label, "fit", shown[first:], np.exp(logs)))
         if rate and (rate.speed or not is_exponential):  # it has no constant, so it meets the curve
-            shape, anchor = rate.log_shape(n), -1 if line.is_exact else 0
+            is_broken = result.verdict == Verdict.VIOLATED
+            shape, anchor = rate.log_shape(n), -1 if line.is_exact and not is_broken else 0
             claimed = np.exp(np.minimum(logs[anchor] + shape - shape[anchor], 700))
             lines.append(series(f"slope of {rate}", "curve", shown[first:], claimed))
     window = None if line.is_exact else result.window

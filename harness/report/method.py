@@ -11,6 +11,8 @@ _ENDINGS = {
     "violated": "On this range, that violates {}.",
     "inconclusive": "Whether {} holds is undecided.",
 }
+_BY_MODEL = "The verdict rests on a Bayesian model of the final slope, which allows for transients."
+_BY_SEARCH = "Each point was measured at the hardest instance that a search had found for it."
 
 
 def method_of(result: Result) -> str:
@@ -19,6 +21,8 @@ def method_of(result: Result) -> str:
     return sentences(
         *(_found(group, groups[0]) for group in groups),
         _how(groups[0]),
+        _BY_MODEL if groups[0].excess else "",
+        _BY_SEARCH if any(each.name == "instances" for each in groups[0].details) else "",
         *(standing.words for standing in standings),
         _how_compared(all(each.is_paired for each in standings))
         if any(each.difference_interval for each in standings)

@@ -203,7 +203,7 @@ class Search:
             shift = self._claimed(runs.axes, mesh | centre) - self._claimed(
                 runs.axes, mesh | dict(found.instances)
             )
-            optimum = options.known_optimum or 0.0
+            optimum = options.known_optimum
             where = ", ".join(f"{name} = {value:.2g}" for name, value in middle.items())
             label = f"{runs.label(VALUE)}, scaled to {where}"
             values = optimum + (runs.values - optimum) * np.exp(shift)
@@ -211,7 +211,7 @@ class Search:
         result = judge_rate(judged, self.claim, options)
         point = result.worst or point_at(runs.axes, [-1] * len(runs.axes))
         at = tuple(
-            int(np.abs(grid - point.get(name, grid[-1])).argmin())
+            int(np.abs(grid - float(point.get(name) or grid[-1])).argmin())
             for name, grid in runs.axes.items()
         )
         instance = {

@@ -59,8 +59,8 @@ def row(mode: str, by: float | str, claim: str, result: Result, **more: Any) -> 
     return {"mode": mode, "by": by, "claim": claim, **found, "reason": result.reason, **more}
 
 
-def as_given(case: Case, seeds: list[int]) -> Iterator[Row]:
-    """Cut one long sample into one for each seed, and judge its first 12, 50 and 200 runs."""
+def questions(case: Case, seeds: list[int]) -> Iterator[tuple]:
+    """Cut one long sample into one for each seed, and ask about its first 12, 50 and 200 runs."""
     is_exact = case.options.get("exact", False)
     size, samples = (1, 1) if is_exact else (GIVEN_RUNS[-1], len(seeds))
     runs = measured(case, case.claim, seeds[0], runs=size * samples).measured
@@ -70,10 +70,14 @@ def as_given(case: Case, seeds: list[int]) -> Iterator[Row]:
         for count in counts:
             mode, values = "exact" if is_exact else f"{count} runs", sample[:count]
             for by, claim in claims_of(case):
-                yield row(mode, by, claim, check_rate(runs.axes, values, claim, **case.options))
+                yield mode, by, claim, runs.axes, values
             for name, spoilt in mistaken(case, runs.n, values) if count == GIVEN_RUNS[-1] else ():
-                result = check_rate(runs.axes, spoilt, case.claim, **case.options)
-                yield row("mistakes, 200 runs", name, case.claim, result)
+                yield "mistakes, 200 runs", name, case.claim, runs.axes, spoilt
+
+
+def as_given(case: Case, seeds: list[int]) -> Iterator[Row]:
+    for mode, by, claim, axes, values in questions(case, seeds):
+        yield row(mode, by, claim, check_rate(axes, values, claim, **case.options))
 
 
 def until_decided(case: Case, seeds: list[int]) -> Iterator[Row]:

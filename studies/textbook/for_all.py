@@ -8,7 +8,7 @@ import math
 import numpy as np
 from numpy.random import Generator
 from scipy.linalg import eigvalsh_tridiagonal
-from scipy.special import ndtri
+from scipy.special import gammainccinv, ndtri
 
 from studies.textbook.case import theorem
 
@@ -111,6 +111,17 @@ def histogram_distance(n: int, K: int, rng: Generator) -> float:
 
 CHANCES = [0.3, 0.1, 0.03, 0.01, 0.003]
 STEPS = (0.25, 0.004)
+
+
+def gaussian_norm(n: int, d: int, rng: Generator) -> float:
+    return math.sqrt(rng.chisquare(d) / n)
+
+
+def double_dixie_cup(n: int, m: int, rng: Generator) -> float:
+    """The time until each of n coupons was drawn m times, with draws at Poisson times."""
+    return n * gammainccinv(m, rng.beta(1, n))
+
+
 CASES = [
     theorem(
         "private-mean",
@@ -261,5 +272,22 @@ CASES = [
         "O(p/n)",
         ("not uniform", "<= p^2/n", None),
         worst={"p": (0.01, 0.5)},
+    ),
+    theorem(
+        "gaussian-norm",
+        "Laurent and Massart (2000), Lemma 1",
+        gaussian_norm,
+        {"n": (10, 1e4), "d": [1, 4, 16, 64], "delta": CHANCES},
+        "O(sqrt((d + log(1/delta))/n))",
+        ("dropped term", "O(sqrt(d/n) delta^0)", "delta"),
+        failure="delta",
+    ),
+    theorem(
+        "double-dixie-cup",
+        "Newman and Shepp (1960)",
+        double_dixie_cup,
+        {"n": (10, 1e7), "m": [1, 4, 16, 64]},
+        "Theta(n (log(n) + m))",
+        ("dropped logarithm", "O(n m)", "n"),
     ),
 ]

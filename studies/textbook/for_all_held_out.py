@@ -4,14 +4,9 @@ import math
 
 import numpy as np
 from numpy.random import Generator
-from scipy.special import gammainccinv
 
 from studies.textbook.case import theorem
 from studies.textbook.for_all import CHANCES
-
-
-def gaussian_norm(n: int, d: int, rng: Generator) -> float:
-    return math.sqrt(rng.chisquare(d) / n)
 
 
 def rare_share(n: int, p: float, rng: Generator) -> float:
@@ -36,11 +31,6 @@ def halpern(k: int, angle: float) -> float:
     return abs(x - turn * x)
 
 
-def double_dixie_cup(n: int, m: int, rng: Generator) -> float:
-    """The time until each of n coupons was drawn m times, with draws at Poisson times."""
-    return n * gammainccinv(m, rng.beta(1, n))
-
-
 def selected_mean(n: int, theta: float, rng: Generator) -> float:
     """Squared error of a mean that the Bayesian information criterion may set to 0."""
     means = theta + rng.normal(size=20) / math.sqrt(n)
@@ -62,16 +52,27 @@ def pareto_mean(n: int, rng: Generator) -> float:
     return abs(rng.pareto(2.1, n).mean() - 1 / 1.1)
 
 
+def shrunk_mean(n: int, tau: float, rng: Generator) -> float:
+    """Squared error of a posterior mean, in 10 coordinates whose prior has the deviation tau."""
+    truth, noise = rng.normal(size=(2, 10)) * [[tau], [n**-0.5]]
+    return float(np.mean(((truth + noise) * n / (n + tau**-2) - truth) ** 2))
+
+
+def resolvent(k: int, angle: float) -> float:
+    """The squared length of the k-th proximal step, for a monotone rotation of the plane."""
+    step = 1 / complex(1, math.tan(angle))
+    return abs(step**k - step ** (k - 1)) ** 2
+
+
+def first_arrival(n: int, rng: Generator) -> float:
+    return rng.exponential(1 / n)
+
+
+def relative_share(n: int, p: float, rng: Generator) -> float:
+    return float(np.mean((rng.binomial(n, p, 20) / (n * p) - 1) ** 2))
+
+
 CASES = [
-    theorem(
-        "gaussian-norm",
-        "Laurent and Massart (2000), Lemma 1",
-        gaussian_norm,
-        {"n": (10, 1e4), "d": [1, 4, 16, 64], "delta": CHANCES},
-        "O(sqrt((d + log(1/delta))/n))",
-        ("dropped term", "O(sqrt(d/n) delta^0)", "delta"),
-        failure="delta",
-    ),
     theorem(
         "rare-share",
         "Berend and Kontorovich (2013), Theorem 1",
@@ -112,14 +113,6 @@ CASES = [
         exact=True,
     ),
     theorem(
-        "double-dixie-cup",
-        "Newman and Shepp (1960)",
-        double_dixie_cup,
-        {"n": (10, 1e7), "m": [1, 4, 16, 64]},
-        "Theta(n (log(n) + m))",
-        ("dropped logarithm", "O(n m)", "n"),
-    ),
-    theorem(
         "selected-mean",
         "Yang (2005), Theorem 1",
         selected_mean,
@@ -144,5 +137,40 @@ CASES = [
         "O(sqrt(log(2/delta)/n) + log(2/delta)/n)",
         ("heavy tail", pareto_mean, "delta"),
         failure="delta",
+    ),
+    theorem(
+        "shrunk-mean",
+        "Lehmann and Casella (1998), Example 4.2.2",
+        shrunk_mean,
+        {"n": (10, 1e5), "tau": (0.5, 1e-3)},
+        "Theta(tau^2 ∧ 1/n)",
+        ("dropped term", "Omega(tau^0/n)", "tau"),
+    ),
+    theorem(
+        "resolvent",
+        "Gu and Yang (2020)",
+        resolvent,
+        {"k": (2, 500)},
+        "<= (1 - 1/k)^(k - 1) / k",
+        ("small constant", "<= 0.8 (1 - 1/k)^(k - 1) / k", None),
+        worst={"angle": (0.0, 1.57)},
+        exact=True,
+    ),
+    theorem(
+        "first-arrival",
+        "The quantile of an exponential law",
+        first_arrival,
+        {"n": (10, 1e4), "delta": CHANCES},
+        "O(log(1/delta)/n)",
+        ("dropped logarithm", "O(delta^0/n)", "delta"),
+        failure="delta",
+    ),
+    theorem(
+        "relative-share",
+        "The variance of a binomial law",
+        relative_share,
+        {"n": (1000, 1e6), "p": (0.25, 1e-3)},
+        "Theta(1/(n p))",
+        ("not uniform", "O(log(1/p)/n)", "p"),
     ),
 ]

@@ -21,10 +21,13 @@ from ratecheck.harness.runner.design import Design, read_axis
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 
 
-def decided(curve, claim, over, seed=0, sigma=0.8):
-    """Without workers, and with no end to the time."""
+def decided(curve, claim, over, seed=0, sigma=0.8, looks=1000):
+    """Without workers, and with time for so many looks."""
+    left = iter(range(looks))
 
     def sample(design, runs, deadline):
+        if next(left, None) is None:
+            return Sample(None, [], 0.0, judge_rate)
         mean = curve(*np.meshgrid(*design.grids.values(), indexing="ij"))
         noise = np.random.default_rng(seed).lognormal(0, sigma, (runs, *mean.shape))
         return Sample(
@@ -45,6 +48,20 @@ def test_repeated_looks_keep_the_error_rates():
         ]
         assert wrong not in verdicts
         assert verdicts.count("inconclusive") <= 2
+
+
+@pytest.mark.parametrize(
+    ("claim", "looks", "verdict"), [("O(n^-1/2)", 2, "consistent"), ("O(1/n)", 3, "violated")]
+)
+def test_a_verdict_that_time_cut_short_is_unconfirmed(claim, looks, verdict):
+    judged = partial(decided, lambda n: n**-0.5, claim, {"n": (10, 1e4)}, sigma=0.1)
+    assert judged(looks=looks).verdict == verdict
+    assert judged(looks=looks - 1).cause == "unconfirmed"
+
+
+def test_a_longer_range_keeps_its_start():
+    result = decided(lambda n: n**-0.5, "O(1/n)", {"n": (10, 1e4)})
+    assert result.measured.n[[0, -1]] == pytest.approx([10, 16e4])
 
 
 def test_a_transient_gets_range_and_a_fixed_list_says_so():

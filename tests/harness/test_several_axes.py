@@ -1,5 +1,6 @@
 import json
 import sys
+from pathlib import Path
 
 import cloudpickle
 import numpy as np
@@ -9,6 +10,8 @@ from hypothesis import strategies as st
 
 from ratecheck import check_rate, fit_rate, run_rate
 from ratecheck.algorithms import Arms
+from ratecheck.harness.claims.baseline import compare
+from ratecheck.harness.core.stored import load_results
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
 AXES = {"n": np.geomspace(10, 1e5, 17), "d": 2.0 ** np.arange(1, 6)}
@@ -139,3 +142,17 @@ def test_an_algorithms_option_is_an_axis_too():
         run_rate("UCB", "arms", 1e4, over={"q": [1, 2]})
     with pytest.raises(ValueError, match="the axes are n, k"):
         run_rate("UCB", "arms", 1e4, "O(d log T)", over={"k": [2, 4]})
+
+
+def test_a_baseline_guards_the_axes_that_it_has_a_curve_for():
+    pinned = load_results(Path(__file__).parents[2] / "reports/baseline-quick.json")
+    new = next(claim for claim in pinned.claims if claim.id == "batch/rounds/small-batches")
+    first, *others = new.parts
+
+    def changes(*lacking):
+        bare = {axis: new.parts[axis].model_copy(update={"curve": None}) for axis in lacking}
+        old = new.model_copy(update={"parts": new.parts | bare})
+        return compare(*(pinned.model_copy(update={"claims": [c]}) for c in (new, old))).changes
+
+    assert not changes(first)
+    assert changes(first, *others)
