@@ -135,13 +135,13 @@ class Question:
         noise = math.sqrt(np.mean(np.diag(self._data(side)[2])))
         return self._slopes[side].bumps > max(3 * noise, ROUGH)
 
-    def _bend(self, side: int) -> tuple[float, float, float]:
-        """Give the excess in the last quarter, its change since the one before, and its error."""
+    def _bend(self, side: int, parts: int = 4) -> tuple[float, float, float]:
+        """Give the last part's excess, its change from the part before, and the change's error."""
         x, y, covariance = self._data(side)
-        middle, late = (len(x) - 1) // 2, 3 * (len(x) - 1) // 4
-        middle, late = min(middle, len(x) - 3), min(late, len(x) - 2)
+        early, late = ((parts - back) * (len(x) - 1) // parts for back in (2, 1))
+        early, late = min(early, len(x) - 3), min(late, len(x) - 2)
         last, before = slope_weights(x, late), np.zeros(len(x))
-        before[: late + 1] = slope_weights(x[: late + 1], min(middle, late - 1))
+        before[: late + 1] = slope_weights(x[: late + 1], min(early, late - 1))
         change = last - before
         bumps = self._slopes[side].bumps ** 2 * (change @ change) * self._is_rough(side)
         error = math.sqrt(abs(change @ covariance @ change) + bumps)
@@ -150,7 +150,12 @@ class Question:
     def _is_closing(self, side: int, tolerance: float) -> bool:
         """Say whether the gap to the claim would close, if the last bend went on."""
         excess, change, error = self._bend(side)
-        return change < -3 * error and excess + 3 * change < tolerance
+        if change < -3 * error and excess + 3 * change < tolerance:
+            return True
+        if self.curve.runs == 1 or 9 * error < excess - tolerance:
+            return False
+        excess, change, error = self._bend(side, parts=2)  # noise could hide it in the quarters
+        return change < -1.5 * error and excess + change < tolerance
 
     def _is_ragged(self, side: int, direction: int) -> bool:
         """An exact curve's bumps are no noise that averages out, so every step must agree."""

@@ -36,7 +36,7 @@ SETS = {
     "for-all": for_all.CASES,
     "for-all-held-out": for_all_held_out.CASES,
 }
-FIRST_TRY, GIVEN_RUNS, SECONDS = 50, (12, 50, 200), 20
+FIRST_TRY, GIVEN_RUNS, SECONDS = 50, (12, 50, 200), 10
 Row = dict[str, Any]
 
 

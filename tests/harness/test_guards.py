@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from ratecheck import check_rate
 from ratecheck.harness.checks.model import fit
+from studies.calibration import HARD, verdict_shares
 from studies.textbook.guards import SWITCHES
 
 N = np.geomspace(10, 1e5, 17)
@@ -136,3 +137,8 @@ def test_one_more_checkpoint_never_turns_a_refutation_into_a_pass(is_exact):
     ]
     assert "violated" in verdicts
     assert "consistent" not in verdicts
+
+
+def test_few_noisy_runs_of_a_slow_transient_seldom_refute_a_true_claim():
+    (case,) = (each for cases in HARD.values() for each in cases if each.shape == "n^-0.5 + 30/n")
+    assert verdict_shares(case, 30, 100)["violated"] <= 0.12
