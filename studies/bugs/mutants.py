@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parents[2] / "bounds"
-PARSER = {"notation", "formula", "growth", "rate"}  # they read claims, and bound nothing
+# They read claims, and bound nothing.
+PARSER = {"spelling", "notation", "conditions", "formula", "growth", "rate"}
 MODULES = sorted({path.stem for path in FOLDER.glob("*.py")} - PARSER - {"__init__"})
 
 

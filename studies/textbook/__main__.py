@@ -82,13 +82,14 @@ def as_given(case: Case, seeds: list[int]) -> Iterator[Row]:
 
 def until_decided(case: Case, seeds: list[int]) -> Iterator[Row]:
     """To save time, each seed tries one side of each false claim, and the sides take turns."""
+    seconds = SECONDS * (len(case.over) + 3 * ("worst" in case.options))
     for seed in seeds:
         turn = seed + len(case.name)
         chosen = [(by, claims[turn % len(claims)]) for by, claims in case.false.items() if claims]
         for by, claim in [(0, case.claim), *chosen]:
             started = time.monotonic()
             own = replace(case, run=case.false_run) if by and case.false_run else case
-            result = measured(own, claim, seed, seconds=SECONDS * len(case.over), fresh=True)
+            result = measured(own, claim, seed, seconds=seconds, fresh=True)
             yield row("decided", by, claim, result, seconds=round(time.monotonic() - started, 1))
 
 
