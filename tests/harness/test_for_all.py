@@ -204,7 +204,7 @@ def test_a_question_that_makes_no_sense_is_refused_before_any_run(options, messa
 
 
 @pytest.mark.slow
-def test_a_file_of_claims_may_search_and_keep_its_constants(tmp_path):
+def test_a_file_of_claims_may_search_and_keep_its_constants(tmp_path, ratecheck):
     (tmp_path / "claims.py").write_text(
         """
 from ratecheck.harness.claims import Claim, Control, Experiment, FollowsRate
@@ -222,9 +222,8 @@ CLAIMS = [Claim("prox/bound", "It holds.", "Ours", bound("<= 1/(4k)"), CONTROL)]
 """,
         encoding="utf-8",
     )
-    command = ["verify", "--claims", str(tmp_path / "claims.py"), "--out", str(tmp_path / "out")]
-    done = CliRunner().invoke(app, command)
-    assert done.exit_code == 0, done.output
+    done = ratecheck("verify", "--claims", "claims.py", "--out", "out")
+    assert done.returncode == 0, done.stdout + done.stderr
     (claim,) = json.loads((tmp_path / "out/results.json").read_text(encoding="utf-8"))["claims"]
     assert (claim["verdict"], claim["control"]) == ("consistent", "violated")
     assert claim["constant"] == pytest.approx(1, abs=0.01)
