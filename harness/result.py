@@ -3,13 +3,14 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .core.figure import Panel
+from .core.figure import Panel, Series
 from .core.remarks import Remark, remark, say
 from .core.runs import Curve, Runs
-from .core.sharpness import Sharpness
+from .core.sharpness import Sharpness, Sight
 from .core.standing import Span, Standing
 from .core.verdict import WORST_FIRST, Cause, Verdict
 from .core.words import sentences
@@ -70,7 +71,8 @@ class Result:
     constant: float | None = field(default=None, compare=False)
     worst: Mapping[str, Any] | None = field(default=None, compare=False)
     is_loose: bool = False
-    sharpness: Sharpness | None = field(default=None, compare=False)
+    lacks_logarithm: bool = False  # the data prefer the claim times a logarithm
+    sights: Sequence[Sight] = field(default=(), compare=False)
     orders: list[float] = field(default_factory=list, compare=False)
     runs: int = 0
     algorithm: str | None = None
@@ -82,10 +84,27 @@ class Result:
     members: Sequence["Result"] = field(default=(), compare=False)  # of a comparison
     standing: Standing | None = field(default=None, compare=False)
     parts: Mapping[str, "Result"] = field(default_factory=dict, compare=False)
-    axis_to_extend: str | None = field(default=None, compare=False)
+    axis_to_extend: str | None = field(default=None, compare=False)  # if a longer one can matter
     measured: Runs | None = field(default=None, compare=False)
     curve: Curve | None = field(default=None, compare=False)  # what a baseline compares
-    panels: list[Panel] = field(default_factory=list, compare=False)  # the figure
+    figure: Remark | None = field(default=None, compare=False)  # what is to be drawn, if asked
+    drawn: Sequence[Series] = field(default=(), compare=False)  # further lines for it
+
+    @cached_property
+    def panels(self) -> list[Panel]:
+        from .panels import panels_of
+
+        return panels_of(self)
+
+    @property
+    def sharpness(self) -> Sharpness | None:
+        """The least error that would be seen. Of several sides or axes, the largest counts."""
+        named = [(f"In {axis}: ", each) for axis, p in self.parts.items() for each in p.sights]
+        if not (named := named or [("", each) for each in self.sights]):
+            return None
+        widest = max((each for _, each in named), key=lambda each: each.value)
+        words = sentences(*(opening + say(each.found) for opening, each in named))
+        return Sharpness(widest.kind, _known(widest.value), words)
 
     @property
     def reason(self) -> str:
@@ -205,7 +224,7 @@ def worst_of(results: Iterable[Result]) -> Result:
     return min(results, key=lambda r: (WORST_FIRST.index(r.verdict), -(r.excess or [0])[0]))
 
 
-def _known(value: float | Span | None) -> float | Span | None:
+def _known(value: Any) -> Any:
     numbers = value if isinstance(value, tuple) else [value]
     return value if all(each is not None and math.isfinite(each) for each in numbers) else None
 

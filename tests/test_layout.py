@@ -11,6 +11,7 @@ ROOT = Path(__file__).parent.parent
 SOURCES = [
     path for name in ("algorithms", "bounds", "harness") for path in (ROOT / name).rglob("*.py")
 ]
+DRAWING = ("harness.panels", "harness.report")
 # Each layer, and those that it may import.
 SHARED = {"bounds", "harness.core", "harness.result", "harness.repeating"}
 LAYERS = {
@@ -21,10 +22,11 @@ LAYERS = {
     "harness.repeating": {"harness.result"},
     "harness.report": SHARED,
     "harness.checks": SHARED,
+    "harness.panels": SHARED | {"harness.checks"},
     "harness.readers": SHARED | {"harness.checks"},
     "harness.adapters": {"algorithms", "harness.core"},
     "harness.runner": SHARED | {"algorithms", "harness.adapters", "harness.checks"},
-    "harness.claims": SHARED | {"algorithms", "harness.checks", "harness.runner"},
+    "harness.claims": SHARED | {"algorithms", "harness.checks", "harness.panels", "harness.runner"},
 }
 
 
@@ -50,7 +52,7 @@ def imports_of(module):
             source = ".".join(filter(None, [*base, node.module]))
             for alias in node.names:
                 name = f"{source}.{alias.name}".lstrip(".")
-                if not (module == "harness.result" and source.startswith("harness.report")):
+                if not (module == "harness.result" and source.startswith(DRAWING)):
                     yield name if name in MODULES else source
 
 

@@ -59,12 +59,11 @@ def axis_named(symbol: str, axes: list[str]) -> str | None:
     return next((axis for name in wanted for axis in axes if plain[axis] == name), None)
 
 
-def parsed(
-    claim: Claim, axes: Collection[str], given: Mapping[str, float] | None
-) -> Statement | Rate:
+def parsed(claim: Claim, axes: Collection[str], given: Mapping[str, float] | None) -> Statement:
     """Read a claim once. A constant such as C or c_1 is 1 inside O, and "<= C f" is O(f)."""
-    if isinstance(claim, Rate | Statement):
+    if isinstance(claim, Statement):
         return claim
+    claim = str(claim) if isinstance(claim, Rate) else claim
     with reading(claim, axes):
         statement = read_statement(claim, [name.removeprefix("1/") for name in axes], given)
     powers = [power for power in powers_of(statement.formula) if symbols_of(power[1])]
@@ -80,43 +79,34 @@ def parsed(
     return replace(statement, formula=formula, has_constants=False)
 
 
-def check_claim(claim: Statement | Rate | None, axes: list[str] | None = None) -> Rate | None:
-    """Give the rate on one axis, before any runs. Without `axes`, any one letter will do."""
-    if not isinstance(claim, Statement):
-        return claim
-    with reading(claim, axes or ()):
-        symbol = _symbol_of(claim, axes)
-        return None if claim.has_constants else Rate.along(claim, symbol, shrinks_by_custom(symbol))
+def check_claim(claim: Statement, axis: str | None = None, shrinks: bool = False) -> Rate | None:
+    """Give the rate on one axis, which needs no runs. If it has no name, any one letter will do."""
+    with reading(claim, [axis] if axis else []):
+        symbol = _symbol_of(claim, axis)
+        shrinks = shrinks or shrinks_by_custom(symbol)
+        return None if claim.has_constants else Rate.along(claim, symbol, shrinks)
 
 
-def _symbol_of(statement: Statement, axes: list[str] | None) -> str:
-    if axes is None:
-        return only_axis(statement.formula)
-    symbols = symbols_of(statement.formula)
-    return next((symbol for symbol in symbols if axis_named(symbol, axes)), axes[0])
+def _symbol_of(claim: Statement, axis: str | None) -> str:
+    if axis is None:
+        return only_axis(claim.formula)
+    return next((each for each in symbols_of(claim.formula) if axis_named(each, [axis])), axis)
 
 
-def read_claim(claim: Statement | Rate | None, runs: Runs) -> tuple[Axis, Rate | None]:
-    """Say which way runs on one axis go, and what rate is claimed for them."""
+def only_axis_of(runs: Runs, claim: Statement | None) -> Axis:
+    """Name the one axis of these runs, and say which way it goes."""
     grid, label = runs.n, runs.label(runs.axis)
     if claim is None:
         shrinks = len(grid) > 1 and goes_to_zero(label, grid)
-        return Axis(label if shrinks else runs.axis, shrinks), None
-    names = [runs.axis] if runs.are_axes_named else None
-    with reading(claim, names or ()):
-        symbol = claim.letter if isinstance(claim, Rate) else _symbol_of(claim, names)
-        if names is None:
+        return Axis(label if shrinks else runs.axis, shrinks)
+    with reading(claim):
+        symbol = _symbol_of(claim, runs.axis if runs.are_axes_named else None)
+        if not runs.are_axes_named:
             require_axis_name(symbol, label)
-        if isinstance(claim, Statement) and not symbols_of(claim.formula):
-            symbol = "h" if grid.max() <= 1 else symbol  # O(1) suits an axis in either direction
-        is_labelled = plain_name(runs.labels.get(runs.axis, "")) == plain_name(symbol)
-        axis = _axis_of(symbol, grid, runs.are_axes_named or is_labelled)
-        if isinstance(claim, Rate) or claim.has_constants:
-            return axis, claim if isinstance(claim, Rate) else None
-        return axis, Rate.along(claim, symbol, axis.shrinks or shrinks_by_custom(symbol))
-
-
-def _axis_of(symbol: str, grid: Floats, is_named: bool) -> Axis:
+            symbol = symbol if symbols_of(claim.formula) or grid.max() > 1 else "h"  # for O(1)
+    is_named = runs.are_axes_named or plain_name(runs.labels.get(runs.axis, "")) == plain_name(
+        symbol
+    )
     falls = grid[0] > grid[-1]
     if shrinks_by_custom(symbol) and not (is_named or falls) and grid.max() > 1:
         if plain_name(symbol) in PRECISIONS:

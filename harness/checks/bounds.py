@@ -1,24 +1,24 @@
 """Runs against limits that keep their constants: a bound, a band, a value, a chance or an order."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 
-from ..core.figure import series
+from ..core.remarks import remark
 from ..core.runs import Curve, Floats, Runs
 from ..core.verdict import Cause
 from ..result import Result
 from .axis import Axis
 from .curve import stretch_of
-from .grid_claim import GridClaim, point_at
-from .limits import Estimate, estimate_of, exact, proportion_of
+from .grid_claim import GridClaim, with_constant
+from .limits import estimate_of, exact, proportion_of
 from .options import RateOptions
-from .panels import mean_series, panel_of, ratio_panel, with_interval, with_run_band
 from .prepare import as_errors, in_order, levels_of, summarised, without_repeats
 from .statistic import MEAN, WORST
 from .thresholds import LOOSE, PASSING_ALPHA
-from .within import Held, Limits, sharpness_of_difference, sharpness_of_limits
+from .within import Limits, least_difference, nearest_factors, within
+
+ONE_RUN = "a single run gives no error bar: pass 8 or more, one in each row"
 
 
 def judge_bound(runs: Runs, claim: GridClaim, options: RateOptions) -> Result:
@@ -27,89 +27,51 @@ def judge_bound(runs: Runs, claim: GridClaim, options: RateOptions) -> Result:
         raise ValueError("a bound with its constants needs the optimum as a number")
     claim.checked(runs.axes)
     runs, is_exact, notes = without_repeats(in_order(runs, claim.axes, options), options)
-    runs, side = as_errors(runs, options), 1 if claim.statement.kind == "upper" else -1
-    bound = claim.values(runs.mesh())
-    result = judge_limits(
-        runs, {side: bound}, replace(options, statistic=WORST) if is_exact else options
-    )
-    if result and result.constant is not None:
-        result = result.remarking("constant", constant=result.constant, place=result.worst)
-    return replace(result, notes=[*filter(None, notes), *result.notes], axis_to_extend=runs.axis)
+    options = replace(options, statistic=WORST) if is_exact else options
+    limits = {claim.side: claim.values(runs.mesh())}
+    result = judge_limits(as_errors(runs, options), limits, options)
+    return replace(result, notes=[*notes, *result.notes])
 
 
-def judge_limits(runs: Runs, limits: Limits, options: RateOptions) -> Result:
+def judge_limits(runs: Runs, limits: Limits, options: RateOptions, kind: str = "bound") -> Result:
     """Hold the statistic to limits that have the grid's shape."""
-    is_measured = ~np.isnan(runs.values).all(axis=0) & ~np.isnan(sum(limits.values()))
-    if not is_measured.any():
+    runs = replace(runs, values=np.where(np.isnan(sum(limits.values())), np.nan, runs.values))
+    if not (is_measured := ~np.isnan(runs.values).all(axis=0)).any():
         raise ValueError("no point has both a value and a bound")
-    flat, indices = (
-        {side: limit[is_measured] for side, limit in limits.items()},
-        np.argwhere(is_measured),
-    )
+    flat = {side: limit[is_measured] for side, limit in limits.items()}
     values, statistic = runs.values[:, is_measured], options.statistic
     if statistic == WORST:
         excess = np.max([side * (values - limit) for side, limit in flat.items()], axis=0)
-        estimate = exact(values[np.nanargmax(excess, axis=0), np.arange(len(indices))])
+        estimate = exact(values[np.nanargmax(excess, axis=0), np.arange(values.shape[1])])
     elif len(values) < 2:
-        raise ValueError("a single run gives no error bar: pass 8 or more, one in each row")
+        raise ValueError(ONE_RUN)
     else:
-        levels = np.broadcast_to(
-            0.0 if (level := levels_of(runs, options)) is None else level, is_measured.shape
-        )
-        estimate = estimate_of(values, statistic, levels[is_measured])
-    held = Held(
-        statistic.name if len(values) > 1 else "value",
-        estimate,
-        values,
-        lambda at: point_at(runs.axes, indices[at]),
-    )
-    result = held.within(flat, options)
-    if result.cause == Cause.NOISE and not options.tolerance and len(limits) == 1:
-        result = result.remarking("may-be-tight")
+        levels = np.asarray(levels_of(runs, options))[is_measured] if options.failure else None
+        estimate = estimate_of(values, statistic, levels)
+    result = within(statistic.name if len(values) > 1 else "value", estimate, runs, flat, options)
     centre = np.full(is_measured.shape, np.nan)
     centre[is_measured] = estimate.value
-    result = replace(result, sharpness=sharpness_of_limits(estimate, flat), measured=runs)
-    side, bound = max(limits.items(), key=lambda pair: pair[0])
-    with np.errstate(all="ignore"):
-        ratios = np.where(bound > 0, centre / bound, np.nan)
-    if len(limits) == 1 and not np.isnan(ratios).all():
-        at = np.unravel_index(np.nanargmax(side * ratios), ratios.shape)
-        is_loose = ratios[at] < 1 / LOOSE if side > 0 else ratios[at] > LOOSE
-        result = replace(
-            result,
-            constant=float(ratios[at]),
-            worst=point_at(runs.axes, at),
-            is_loose=bool(is_loose),
-        )
-    if len(runs.axes) > 1:
-        return replace(
-            result,
-            panels=[ratio_panel(runs, runs.axes, ratios, f"{statistic.name} over the bound")],
-        )
-    lines = [
-        series(f"{'upper' if s > 0 else 'lower'} bound", "bound", runs.n, limits[s])
-        for s in sorted(limits)
-    ]
-    lines = [with_run_band(statistic.name, runs, centre), *lines]
-    return replace(result, curve=mean_curve(runs), panels=[panel_of(runs, lines)])
+    result = replace(
+        result,
+        sights=[*nearest_factors(estimate, flat)],
+        figure=remark(kind, runs=runs, name=statistic.name, centre=centre, limits=limits),
+        curve=mean_curve(runs) if kind == "bound" and len(runs.axes) == 1 else None,
+    )
+    if len(limits) > 1:
+        return result
+    if result.cause == Cause.NOISE and not options.tolerance:
+        result = result.remarking("may-be-tight")
+    ((side, bound),) = limits.items()
+    result = with_constant(result, centre / np.where(bound > 0, bound, np.nan), side, runs.axes)
+    constant = 1.0 if result.constant is None else result.constant
+    return replace(result, is_loose=constant < 1 / LOOSE if side > 0 else constant > LOOSE)
 
 
 def judge_value(runs: Runs, target: Floats, margin: Floats, options: RateOptions) -> Result:
     if np.any(margin < 0):
         raise ValueError("tolerance cannot be negative")
-    result = judge_limits(runs, {-1: target - margin, +1: target + margin}, options)
-    is_exact = options.statistic == WORST
-    measured = (
-        result.panels[0].series[0] if is_exact else mean_series("mean; band: 95% interval", runs)
-    )
-    lines = [
-        measured,
-        series("target and tolerance", "bound", runs.n, target, (target - margin, target + margin)),
-    ]
-    sharpness = sharpness_of_difference("difference", margin, target)
-    return replace(
-        result, sharpness=sharpness, panels=[panel_of(runs, lines)], curve=None, is_loose=False
-    )
+    result = judge_limits(runs, {-1: target - margin, +1: target + margin}, options, "value")
+    return replace(result, sights=[least_difference("difference", margin, target)])
 
 
 def judge_probability(runs: Runs, allowed: Floats, options: RateOptions) -> Result:
@@ -117,61 +79,31 @@ def judge_probability(runs: Runs, allowed: Floats, options: RateOptions) -> Resu
         raise ValueError("failed must hold only true and false")
     if np.any((allowed <= 0) | (allowed >= 1)):
         raise ValueError("delta must lie strictly between 0 and 1")
-    estimate = proportion_of(runs.values)
-    result = _held("failure rate", estimate, runs).within({+1: allowed}, options)
-    lines = [
-        with_interval("share of runs; band: 95% interval", runs.n, estimate),
-        series("allowed", "bound", runs.n, allowed),
-    ]
-    sharpness = sharpness_of_limits(estimate, {+1: allowed})
-    return replace(
-        result, sharpness=sharpness, panels=[panel_of(runs, lines, y_log=False)], measured=runs
-    )
+    estimate, figure = proportion_of(runs.values), remark("probability", runs=runs, allowed=allowed)
+    result = within("failure rate", estimate, runs, {+1: allowed}, options)
+    return replace(result, sights=[*nearest_factors(estimate, {+1: allowed})], figure=figure)
 
 
 def judge_ordering(
     first: Runs, second: Runs, options: RateOptions, names: tuple[str, str] = ("lower", "higher")
 ) -> Result:
-    if first.values.shape != second.values.shape:
-        raise ValueError(
-            f"paired runs need one shape, not {first.values.shape} and {second.values.shape}"
-        )
-    if len(first.values) < 2:
-        raise ValueError("a single run gives no error bar: pass 8 or more, one in each row")
-    is_known = np.isfinite(first.values) & np.isfinite(second.values)
-    differences = replace(
-        first,
-        values=np.subtract(
-            first.values, second.values, np.full(is_known.shape, np.inf), where=is_known
-        ),
-    )
-    estimate = estimate_of(differences.values)
-    held = replace(
-        _held("mean of the first minus the second", estimate, differences),
-        grounds=("ahead", "behind"),
-    )
-    result = held.within({+1: np.zeros(len(first.n))}, options)
+    a, b = first.values, second.values
+    if a.shape != b.shape:
+        raise ValueError(f"paired runs need one shape, not {a.shape} and {b.shape}")
+    if len(a) < 2:
+        raise ValueError(ONE_RUN)
+    gaps = np.subtract(a, b, np.full(a.shape, np.inf), where=np.isfinite(a) & np.isfinite(b))
+    subject, estimate = "mean of the first minus the second", estimate_of(gaps)
+    runs, limits = replace(first, values=gaps), {+1: np.zeros(len(first.n))}
+    result = within(subject, estimate, runs, limits, options, ("ahead", "behind"))
     if result and np.any(estimate.value == 0):
         result = result.withheld(Cause.TIE, "tie")
     with np.errstate(invalid="ignore"):
-        seen = estimate.limit(+1, PASSING_ALPHA) - estimate.value
-    lines = [mean_series(*named) for named in zip(names, (first, second), strict=True)]
-    sharpness = sharpness_of_difference("lead", seen, second.values.mean(axis=0))
-    return replace(
-        result,
-        sharpness=sharpness,
-        panels=[panel_of(first, lines)],
-        curve=mean_curve(first),
-        measured=differences,
-    )
-
-
-def _held(subject: str, estimate: Estimate, runs: Runs) -> Held:
-    return Held(subject, estimate, runs.values, partial(_place, runs))
-
-
-def _place(runs: Runs, at: int) -> dict:
-    return point_at(runs.axes, [at])
+        seen = least_difference(
+            "lead", estimate.limit(1, PASSING_ALPHA) - estimate.value, b.mean(0)
+        )
+    figure = remark("ordering", pair=(first, second), names=names)
+    return replace(result, sights=[seen], figure=figure, curve=mean_curve(first))
 
 
 def mean_curve(runs: Runs) -> Curve | None:

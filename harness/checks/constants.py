@@ -3,7 +3,6 @@
 Values have a row for each run, and may have a column for each checkpoint.
 """
 
-import math
 from typing import Literal
 
 import numpy as np
@@ -104,21 +103,15 @@ def check_ordering(
 
 
 def _as_runs(name: str, values: ArrayLike, n: ArrayLike | None) -> Runs:
-    array = as_floats(name, values)
-    table = array.filled(math.inf)  # a missing value counts as censored
-    grid = None if n is None else as_floats("n", n).filled(math.inf).ravel()
-    checkpoints = None if grid is None else len(grid)
+    table = as_floats(name, values).filled(np.inf)  # a missing value counts as censored
+    grid, shape = as_floats("n", [] if n is None else n).filled(np.inf).ravel(), table.shape
     if table.ndim < 2:
-        table = table.reshape((1, -1) if checkpoints and checkpoints > 1 else (-1, 1))
-    if table.ndim != 2 or table.size == 0 or checkpoints not in (None, table.shape[1]):
-        hint = ": it looks transposed" if len(table) == checkpoints else ""
-        raise ValueError(
-            f"{name} must have shape (runs, {checkpoints or 'checkpoints'}), "
-            f"and has {array.shape}{hint}"
-        )
-    if grid is None:
-        return Runs({"column": np.arange(table.shape[1], dtype=float)}, table)
-    return Runs({"n": grid}, table)
+        table = table.reshape((1, -1) if len(grid) > 1 else (-1, 1))
+    if table.ndim != 2 or table.size == 0 or len(grid) not in (0, table.shape[1]):
+        hint = ": it looks transposed" * (len(table) == len(grid) > 0)
+        columns = len(grid) or "checkpoints"
+        raise ValueError(f"{name} must have shape (runs, {columns}), and has {shape}{hint}")
+    return Runs({"n": grid} if len(grid) else {"column": np.arange(1.0 * table.shape[1])}, table)
 
 
 def _as_row(name: str, values: ArrayLike, runs: Runs) -> Floats:

@@ -1,17 +1,17 @@
 """Runs that repeat one another, as they do when a seed was set twice."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from ..core.remarks import note
 from ..core.runs import Floats
 
 
-@dataclass(frozen=True)
-class Copies:
+class Copies(NamedTuple):
     distinct: int  # how many runs count as evidence
     inflation: float = 1.0  # of the variance of their mean
-    note: str = ""
+    notes: tuple[str, ...] = ()
 
 
 def find_copies(values: Floats) -> Copies:
@@ -29,13 +29,6 @@ def find_copies(values: Floats) -> Copies:
         return Copies(len(table))
     distinct = len(paths) + int(is_flat.sum())
     if distinct == 1:
-        note = (
-            f"All {len(table)} runs are identical, so they count as one deterministic curve. If "
-            "they should be random, give each its own seed."
-        )
-        return Copies(1, 1.0, note)
-    note = (
-        f"Only {distinct} of the {len(table)} runs are distinct, and the copies do not count as "
-        "evidence. Give each run its own seed."
-    )
-    return Copies(distinct, float(np.sum(counts**2) + is_flat.sum()) / len(table), note)
+        return Copies(1, 1.0, (note("identical", runs=len(table)),))
+    inflation = float(np.sum(counts**2) + is_flat.sum()) / len(table)
+    return Copies(distinct, inflation, (note("copies", distinct=distinct, runs=len(table)),))

@@ -1,5 +1,6 @@
 """The stretch of one line of cells that can be used, as a curve on the log scale."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from ...bounds.rate import Rate
 from ..core.remarks import Remark, remark
 from ..core.runs import Curve, Floats
 from .differences import turns
-from .grids import GRID_POINTS, MAX_GRID_POINTS, chosen_checkpoints, first_on
+from .grids import GRID_POINTS, MAX_GRID_POINTS, chosen_checkpoints, first_on, straightened
 from .options import RateOptions
 from .prepare import Cells, State
 from .round_off import peaks_of
@@ -73,7 +74,7 @@ def stretch_of(line: Cells, rate: Rate | None, options: RateOptions) -> Stretch:
 
 def _peaks(line: Cells, rate: Rate | None) -> Cells:
     """In each of a few blocks, take the point that stands highest above the curve's trend."""
-    x = line.x if rate and rate.exponential else np.log(line.x)
+    x = straightened(line.x, rate)
     later = peaks_of(x, line.logs)[GRID_POINTS // 3 :]
     heights = line.logs - np.polyfit(x[later], line.logs[later], 1)[0] * x
     peaks = peaks_of(x, heights, GRID_POINTS // 2 + 1)
@@ -89,7 +90,16 @@ def window_start(points: int) -> int:
     return (points - 1) // 2 if points >= MIN_CHECKPOINTS else 0
 
 
-def slope_weights(x: Floats, first: int = 0) -> Floats:
-    """Give weights whose product with y is the least-squares slope of y on x, from `first` on."""
-    centred = x[first:] - x[first:].mean()
-    return np.concatenate([np.zeros(first), centred / (centred @ centred)])
+def slope_weights(x: Floats, first: int = 0, last: int | None = None) -> Floats:
+    """Give weights whose product with y is the least-squares slope of y on a part of x."""
+    weights, kept = np.zeros(len(x)), slice(first, last and last + 1)
+    weights[kept] = x[kept] - x[kept].mean()
+    return weights / (weights @ weights)
+
+
+def later_slope(
+    x: Floats, y: Floats, covariance: Floats, share: float = 0.5
+) -> tuple[float, float]:
+    """Give the least-squares slope on the last share of a curve, and its standard error."""
+    weights = slope_weights(x, min(int((1 - share) * (len(x) - 1)), len(x) - 2))
+    return float(weights @ y), math.sqrt(abs(weights @ covariance @ weights))

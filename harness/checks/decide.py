@@ -11,27 +11,13 @@ from ..core.remarks import remark
 from ..core.runs import Curve, Floats
 from ..core.verdict import Cause, Verdict
 from ..result import Result, decided, undecided
-from .curve import slope_weights, window_start
+from . import thresholds
+from .curve import later_slope, slope_weights, window_start
 from .differences import increments, is_logarithmic, rate_of_differences
 from .model import Slope, fit
 from .options import RateOptions
 from .statistic import t_quantile
-from .thresholds import (
-    DEFAULT_ALPHA,
-    DOUBT,
-    FAR_FALL,
-    FLAT,
-    HALF_ORDER,
-    LOG_ODDS,
-    MIN_CHECKPOINTS,
-    PACE,
-    PASSING_ALPHA,
-    RISE,
-    ROUGH,
-    SLOW,
-    SURE_LOG_ODDS,
-    Margins,
-)
+from .thresholds import DEFAULT_ALPHA, FLAT, PACE, PASSING_ALPHA, Margins
 
 SPAN = 7.0  # of ln n, to which the range of a claim such as 0.9^n is stretched for the model
 MORE_RUNS = 32  # the largest factor by which more runs are advised
@@ -69,93 +55,81 @@ class Question:
 
     def allowance(self, side: int) -> float:
         """Give the slope that the claim's logarithms add on this side."""
-        n = self.curve.n
-        if self.rate.exponential:
+        n, rate = self.curve.n, self.rate
+        if rate.exponential:
             return 0.0
-        weights = slope_weights(np.log(n), (len(n) - 1) // 2)
-        return side * float(weights @ self.rate.logarithms.log_shape(n, side))
+        return side * later_slope(np.log(n), rate.logarithms.log_shape(n, side), np.eye(len(n)))[0]
 
     def resolution(self, side: int) -> float:
         resolution = self.margins.resolution
         is_coarse = resolution > PACE.resolution
-        return min(resolution, HALF_ORDER - self.allowance(side)) if is_coarse else resolution
+        return (
+            min(resolution, thresholds.HALF_ORDER - self.allowance(side))
+            if is_coarse
+            else resolution
+        )
+
+    def blind_zone(self, side: int) -> float:
+        is_by_pace = self.rate.exponential and not self.rate.speed
+        return PACE.resolution if is_by_pace else self.resolution(side) + self.allowance(side)
 
     def answer(self, side: int) -> Result:
+        half = len(self.curve.n) // 2
+        if self.curve.runs == 1 and half >= thresholds.MIN_CHECKPOINTS and self._is_rough(side):
+            # One dip, as at a change of sign, is no reason to doubt all that follows it.
+            return replace(self, curve=self.curve.after(half)).answer(side)
         slope, resolution, options = self._slopes[side], self.resolution(side), self.options
         # Another term of a sum may still be the larger one, and excuses its own slope.
         others = (side * (each - self.rate.exponent) for each in self.rate.other_exponents)
         tolerance = self.margins.tolerance + max([0.0, *others])
         excess, error = side * slope.estimate, slope.error
-        x, y, covariance = self._data(side)
-        later = slope_weights(x, (len(x) - 1) // 2)
-        noise = min(error, math.sqrt(abs(later @ covariance @ later)))
+        noise = min(error, later_slope(*self._data(side))[1])
         # Alpha is about noise. The model's own doubts would never get as small as a night's share.
-        strict, careful = (
-            t_quantile(slope.degrees, alpha) * (self.curve.runs > 1)
-            for alpha in (
-                options.alpha * DOUBT / DEFAULT_ALPHA / len(self.rate.sides),
-                options.passing_alpha,
-            )
+        runs, share = self.curve.runs, thresholds.DOUBT / DEFAULT_ALPHA / len(self.rate.sides)
+        strict = t_quantile(runs - 1, options.alpha * share) if runs > 1 else 0.0
+        careful = t_quantile(slope.degrees, options.passing_alpha) if runs > 1 else 0.0
+        is_outside = slope.above(tolerance, side) > 1 - thresholds.DOUBT
+        is_outside &= excess - strict * noise > tolerance
+        is_inside = slope.above(resolution, side) < PASSING_ALPHA
+        is_inside &= excess + careful * error < resolution
+        odds, y = math.exp(min(slope.log_odds.get(side, -math.inf), 700)), self._data(side)[1]
+        numbers = {"side": side, "excess": excess, "error": error, "share": bool(self.rate.speed)}
+        has_risen = (
+            side * (y[-1] - y[0]) > math.log(thresholds.RISE) and not self.rate.other_exponents
         )
-        is_outside = (
-            slope.above(tolerance, side) > 1 - DOUBT and excess - strict * noise > tolerance
-        )
-        is_inside = (
-            slope.above(resolution, side) < PASSING_ALPHA and excess + careful * error < resolution
-        )
-        odds = slope.log_odds.get(side, -math.inf)
-        numbers = {
-            "side": side,
-            "excess": excess,
-            "error": slope.error,
-            "share": bool(self.rate.speed),
-        }
-
-        has_risen = side * (y[-1] - y[0]) > math.log(RISE) and not self.rate.other_exponents
         if (is_outside or is_inside) and self._is_ragged(side, 1 if is_outside else -1):
             result = undecided(Cause.ROUGH, "rough-exact")
-        elif is_outside and not self._is_closing(side, tolerance):
+        elif is_outside and self._later_half(side) > tolerance:
             result = decided(Verdict.VIOLATED, "outside", **numbers)
-        elif odds > math.log(SURE_LOG_ODDS * DEFAULT_ALPHA / options.alpha) and has_risen:
+        elif odds > thresholds.SURE_LOG_ODDS * DEFAULT_ALPHA / options.alpha and has_risen:
             result = decided(Verdict.VIOLATED, "logarithm-missing", side=side)
         elif is_outside:
-            result = undecided(Cause.DRIFT, "closing", **numbers)
+            result = self._advice(side, tolerance, numbers).remarking("later-half")
         elif resolution <= 0:
             result = undecided(Cause.BLIND_ZONE, "logarithm-hides")
-        elif odds > math.log(LOG_ODDS) and (is_inside or has_risen or error < resolution / 8):
+        elif odds > thresholds.LOG_ODDS and (is_inside or has_risen or error < resolution / 8):
             result = undecided(Cause.GREY_ZONE, "logarithm-likely", side=side)
         elif is_inside and excess <= self.margins.leeway:
             result = decided(Verdict.CONSISTENT, "inside")
             result = replace(result, is_loose=slope.above(resolution, -side) > 1 - DEFAULT_ALPHA)
         else:
             result = self._advice(side, tolerance, numbers)
-        return replace(result, excess=(excess, slope.error))
+        return replace(result, excess=(excess, error), lacks_logarithm=odds > thresholds.LOG_ODDS)
 
     def _is_rough(self, side: int) -> bool:
         noise = math.sqrt(np.mean(np.diag(self._data(side)[2])))
-        return self._slopes[side].bumps > max(3 * noise, ROUGH)
+        return self._slopes[side].bumps > max(3 * noise, thresholds.ROUGH)
 
-    def _bend(self, side: int, parts: int = 4) -> tuple[float, float, float]:
-        """Give the last part's excess, its change from the part before, and the change's error."""
+    def _halves(self, side: int) -> tuple[float, float, float]:
+        """Give the later half's excess, its error, and its change from the earlier half."""
         x, y, covariance = self._data(side)
-        early, late = ((parts - back) * (len(x) - 1) // parts for back in (2, 1))
-        early, late = min(early, len(x) - 3), min(late, len(x) - 2)
-        last, before = slope_weights(x, late), np.zeros(len(x))
-        before[: late + 1] = slope_weights(x[: late + 1], min(early, late - 1))
-        change = last - before
-        bumps = self._slopes[side].bumps ** 2 * (change @ change) * self._is_rough(side)
-        error = math.sqrt(abs(change @ covariance @ change) + bumps)
-        return float(side * last @ y), float(side * change @ y), error
+        late, error = later_slope(x, side * y, covariance)
+        return late, error, late - side * float(slope_weights(x, 0, len(x) // 2) @ y)
 
-    def _is_closing(self, side: int, tolerance: float) -> bool:
-        """Say whether the gap to the claim would close, if the last bend went on."""
-        excess, change, error = self._bend(side)
-        if change < -3 * error and excess + 3 * change < tolerance:
-            return True
-        if self.curve.runs == 1 or 9 * error < excess - tolerance:
-            return False
-        excess, change, error = self._bend(side, parts=2)  # noise could hide it in the quarters
-        return change < -1.5 * error and excess + change < tolerance
+    def _later_half(self, side: int) -> float:
+        """Give the least excess that the later half suggests, if its bend goes on."""
+        late, error, change = self._halves(side)
+        return late + thresholds.BENDING * min(change, 0) - thresholds.AGREEING * error
 
     def _is_ragged(self, side: int, direction: int) -> bool:
         """An exact curve's bumps are no noise that averages out, so every step must agree."""
@@ -176,38 +150,34 @@ class Question:
             return undecided(Cause.ROUGH, "rough" if self.curve.runs > 1 else "rough-exact")
         if slope.error < resolution / 8 and excess < resolution:
             return undecided(Cause.GREY_ZONE, "border", **numbers)
-        _, change, error = self._bend(side)
-        if abs(change) > 3 * error + self.margins.tolerance or then > now / 2:
+        _, error, change = self._halves(side)
+        if abs(change) > 4 * error + self.margins.tolerance or then > now / 2:
             return undecided(Cause.DRIFT, "unsettled", **numbers)
         shrinkage = math.log(now / then) / math.log(MORE_RUNS)  # 1/2, if all doubt is noise
         factor = np.clip((slope.error / wanted) ** (1 / shrinkage), 2, MORE_RUNS)
         runs = 10 * math.ceil(factor * self.curve.runs / 10)
-        return undecided(
-            Cause.NOISE, "noisy", error=slope.error, runs=runs, is_enough=factor < MORE_RUNS
-        )
+        is_enough = bool(factor < MORE_RUNS)
+        return undecided(Cause.NOISE, "noisy", error=slope.error, runs=runs, is_enough=is_enough)
 
     def answers(self) -> dict[int, Result]:
         """Answer for each side, on the scale on which the claim is a straight line."""
         if self.rate.exponential and not self.rate.speed:
             return self._by_pace()
         levels = {side: self.answer(side) for side in self.rate.sides}
-        is_slow = 0 < self.rate.exponent <= SLOW or (
-            is_logarithmic(self.rate) and self.rate.log_power >= 0
-        )
-        if is_slow and len(self.curve.n) >= MIN_CHECKPOINTS:
-            return self._by_growth(levels)
-        return levels
+        is_slow = is_logarithmic(self.rate) and self.rate.log_power >= 0
+        is_slow = (is_slow or 0 < self.rate.exponent <= thresholds.SLOW) and len(
+            self.curve.n
+        ) >= thresholds.MIN_CHECKPOINTS
+        return self._by_growth(levels) if is_slow else levels
 
     def _by_pace(self) -> dict[int, Result]:
         """Under exp(-c n^beta), the fall for each step is a power of n, whatever c is."""
         curve, sides = self.curve, self.rate.sides
         pace = increments(curve, -curve.logs, np.ones(len(curve.n)), curve.n**self.rate.stretch)
-        if len(pace.n) < min(3, len(curve.n) - 1) or self._has_stalled():
-            stalls = decided(Verdict.VIOLATED, "stalls") if self._has_stalled() else None
-            unclear = undecided(
-                *((Cause.NOISE, "no-decay") if curve.runs > 1 else (Cause.ROUGH, "rough-exact"))
-            )
-            return {side: unclear if stalls is None or side < 0 else stalls for side in sides}
+        if (has_stalled := self._has_stalled()) or len(pace.n) < min(3, len(curve.n) - 1):
+            why = (Cause.NOISE, "no-decay") if curve.runs > 1 else (Cause.ROUGH, "rough-exact")
+            above = decided(Verdict.VIOLATED, "stalls") if has_stalled else undecided(*why)
+            return {+1: above, -1: undecided(*why)}
         # A slow start has a pace near 0, whose logarithm would swamp the rest.
         begun = curve.n[np.argmax(curve.logs <= curve.logs.max() - FLAT * np.ptp(curve.logs))]
         pace = pace.after(min(np.searchsorted(pace.n, begun), max(0, len(pace.n) - 4)))
@@ -219,24 +189,20 @@ class Question:
             may_be_dip = answer.is_loose or self.options.optimum == "unknown"
             if answer.verdict == Verdict.VIOLATED:
                 # The pace of a sum of exponentials changes too, but only by so much.
-                has_changed = side * (time.logs[-1] - time.logs[0]) > math.log(RISE)
-                ground = remark("pace", side=side) if has_changed else remark("pace-changes")
-                doubt = (
-                    {} if has_changed else {"verdict": Verdict.INCONCLUSIVE, "cause": Cause.DRIFT}
+                has_changed = side * (time.logs[-1] - time.logs[0]) > math.log(thresholds.RISE)
+                answer = replace(answer, ground=remark("pace", side=side))
+                answers[side] = (
+                    answer if has_changed else answer.withheld(Cause.DRIFT, "pace-changes")
                 )
-                answers[side] = replace(answer, ground=ground, **doubt)
-            elif answer and side > 0 and may_be_dip and fall < math.log(FAR_FALL):
+            elif answer and side > 0 and may_be_dip and fall < math.log(thresholds.FAR_FALL):
                 answers[side] = answer.withheld(Cause.DRIFT, "nears-zero")
         return answers
 
     def _has_stalled(self) -> bool:
         """Say whether the curve ends flat or rising, or with a sliver of its earlier pace."""
-        n, logs, first = self.curve.n, self.curve.logs, max(0, 3 * len(self.curve.n) // 4 - 1)
-        weights = slope_weights(n, min(first, len(n) - 2))
-        error = math.sqrt(abs(weights @ self.curve.covariance @ weights))
-        fastest = (
-            t_quantile(max(1, self.curve.runs - 1), self.options.alpha) * error - weights @ logs
-        )
+        n, logs = self.curve.n, self.curve.logs
+        slope, error = later_slope(n, logs, self.curve.covariance, share=0.3)
+        fastest = t_quantile(max(1, self.curve.runs - 1), self.options.alpha) * error - slope
         usual = max(np.ptp(logs), 1.0 if self.curve.runs > 1 else 0.0) / np.ptp(n)
         return bool(fastest <= FLAT**2 * usual or (error > 0 and fastest * n[-1] < FLAT))
 
@@ -246,16 +212,15 @@ class Question:
         growth = increments(self.curve, size, size, np.log(self.curve.n))
         is_clear = len(growth.n) >= len(self.curve.n) - window_start(len(size)) - 2
         question = replace(self, curve=growth, rate=rate_of_differences(self.rate))
-        answers, border = {}, (self.margins.leeway + self.margins.resolution) / 2
+        answers, border = dict(levels), (self.margins.leeway + self.margins.resolution) / 2
         for side, level in levels.items():
-            change = question.answer(side) if is_clear else None
-            if change is None:
-                is_unsure = level.verdict == Verdict.VIOLATED and side > 0 and self.curve.runs > 1
-                answers[side] = (
-                    level.withheld(Cause.NOISE, "constant-or-growth") if is_unsure else level
-                )
-            elif level and change.excess and change.excess[0] - change.excess[1] > border:
-                answers[side] = level.withheld(Cause.DRIFT, "growth-outside")
-            else:
+            if is_clear:
+                excess, error = (change := question.answer(side)).excess or (0.0, 0.0)
                 answers[side] = level or change
+                if level and excess - min(error, border) > border:
+                    answers[side] = replace(level, excess=change.excess).withheld(
+                        Cause.DRIFT, "growth-outside"
+                    )
+            elif level.verdict == Verdict.VIOLATED and side > 0 and self.curve.runs > 1:
+                answers[side] = level.withheld(Cause.NOISE, "constant-or-growth")
         return answers

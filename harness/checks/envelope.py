@@ -8,8 +8,8 @@ from ..core.runs import Floats
 from .prepare import Cells, State
 
 
-def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> tuple[Cells, list[dict]]:
-    """Give the logarithm of that ratio along one axis, and the point where each value is met.
+def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> tuple[Cells, dict]:
+    """Give the logarithm of that ratio along one axis, and the point where it ends.
 
     Each half of the runs chooses the point that the other half measures. Otherwise noise alone
     would make the largest ratio rise.
@@ -37,9 +37,7 @@ def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> tuple[Cells
         states=np.where(is_open, State.USABLE, states.max(axis=1)),
         values=None,
     )
-    shape = [len(cells.grids[other]) for other in others]
-    places = []
-    for index, flat in enumerate((side * ratios).argmax(axis=1)):
-        at = {name: index} | dict(zip(others, np.unravel_index(flat, shape), strict=True))
-        places.append({axis: cells.grids[axis][at[axis]].item() for axis in cells.axes})
-    return line, places
+    last = int(np.flatnonzero(is_open).max(initial=0))
+    flat = np.unravel_index((side * ratios[last]).argmax(), [len(cells.grids[k]) for k in others])
+    at = {name: last} | dict(zip(others, map(int, flat), strict=True))
+    return line, cells.place({axis: at[axis] for axis in cells.axes})

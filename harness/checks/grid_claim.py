@@ -1,6 +1,5 @@
 """A claim in several parameters, and what it says along each axis of a grid."""
 
-import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,9 +10,10 @@ import numpy as np
 from ...bounds.conditions import read_conditions
 from ...bounds.formula import Formula, Node, NotationError, renamed, symbols_of, value_of, without
 from ...bounds.growth import UnknownSymbolError
-from ...bounds.notation import Statement, read_statement
+from ...bounds.notation import Statement
 from ...bounds.rate import Rate, reading
 from ..core.runs import Floats, mesh_of
+from ..result import Result
 from .axis import Axis, axis_named, check_claim, goes_to_zero
 from .options import RateOptions
 from .thresholds import MIN_CHECKPOINTS
@@ -23,30 +23,15 @@ Place = Mapping[str, Any]  # a value, or an array of them, on each axis
 
 def axes_of(grids: Mapping[str, Floats], options: RateOptions) -> dict[str, Axis]:
     """Say which way each axis goes. The main one comes first."""
-    main = options.asymptotic or main_axis(
-        {k: v for k, v in grids.items() if k != options.failure} or grids
-    )
-    return {
-        name: Axis(
-            name,
-            name == options.failure
-            or (not name.startswith("1/") and goes_to_zero(name, grids[name])),
-            is_further=name != main or len(grids[name]) < MIN_CHECKPOINTS,
-        )
-        for name in {main: None, **grids}
-    }
-
-
-def main_axis(grids: Mapping[str, Floats]) -> str:
-    """Find the axis that goes farthest toward its limit: the first, unless it is short."""
-    reach = {name: decades(grid) * (len(grid) - 1) for name, grid in grids.items()}
-    first = next(iter(grids))
-    return first if 2 * reach[first] >= max(reach.values()) else max(reach, key=reach.__getitem__)
-
-
-def decades(grid: Floats) -> float:
-    positive = grid[grid > 0]
-    return math.log10(positive.max() / positive.min()) if len(positive) else 0.0
+    # It is the one that goes farthest toward its limit: the first, unless that is short.
+    names = [name for name in grids if name != options.failure] or list(grids)
+    reach = {k: np.ptp(np.log(grids[k][grids[k] > 0])) * (len(grids[k]) - 1) for k in names}
+    main = options.asymptotic or max(names, key=lambda k: reach[k] * (2 if k == names[0] else 1))
+    axes = {}
+    for name in (main, *grids):
+        shrinks = name == options.failure or (name[:2] != "1/" and goes_to_zero(name, grids[name]))
+        axes[name] = Axis(name, shrinks, name != main or len(grids[name]) < MIN_CHECKPOINTS)
+    return axes
 
 
 def goes_to_one(grid: Floats) -> bool:
@@ -74,6 +59,14 @@ def point_at(grids: Mapping[str, Floats], indices: Iterable[Any]) -> dict[str, f
         value = float(f"{1 - grid[index] if name.startswith('1-') else grid[index]:.12g}")
         point[name.removeprefix("1-")] = int(value) if value.is_integer() else value
     return point
+
+
+def with_constant(result: Result, ratios: Floats, side: int, grids: Mapping[str, Floats]) -> Result:
+    """Add the worst of the statistic's ratios to the claim, and the point where it is met."""
+    if np.isnan(ratios).all():
+        return result
+    at = np.unravel_index(np.nanargmax(side * ratios), ratios.shape)
+    return replace(result, constant=float(ratios[at]), worst=point_at(grids, at))
 
 
 def allowed_points(grids: Mapping[str, Floats], options: RateOptions) -> np.ndarray:
@@ -104,8 +97,7 @@ class GridClaim:
     symbols: Mapping[str, str]  # for each axis that the claim names
 
     @classmethod
-    def of(cls, claim: Statement | Rate, axes: Mapping[str, Axis]) -> "GridClaim":
-        statement = read_statement(str(claim)) if isinstance(claim, Rate) else claim
+    def of(cls, statement: Statement, axes: Mapping[str, Axis]) -> "GridClaim":
         symbols, spellings = {}, {}
         for symbol in symbols_of(statement.formula):
             if name := axis_named(symbol, list(axes)):
@@ -127,6 +119,10 @@ class GridClaim:
     @property
     def main(self) -> str:
         return next(iter(self.axes))
+
+    @property
+    def side(self) -> int:
+        return -1 if self.statement.kind == "lower" else 1
 
     @property
     def unknowns(self) -> list[str]:
@@ -166,9 +162,7 @@ class GridClaim:
         return {s: value_of_symbol(name, place[name]) for name, s in self.symbols.items()}
 
     def _leading(self, name: str, place: Place, unknown: float | None = None) -> Rate:
-        values = dict.fromkeys(self.unknowns if unknown else (), unknown or 0.0) | self._values(
-            place
-        )
+        values = self._values(place) | (dict.fromkeys(self.unknowns, unknown) if unknown else {})
         symbol, formula = self.symbols[name], self._beside_main(name)
         if name.startswith("1-"):  # the symbol is then near 1, and its distance from 1 shrinks
             formula, symbol = _in_distance(formula, symbol, name), name
@@ -185,17 +179,18 @@ class GridClaim:
         except NotationError:
             return Rate(self.statement.kind, 0.0, soft=self.statement.soft)
 
-    def values(self, place: Place, formula: Formula | None = None) -> Floats:
-        """Evaluate the claim, or another formula in its symbols, at each point of a mesh."""
-        values = value_of(
-            self.statement.formula if formula is None else formula, self._values(place)
-        )
+    def with_formula(self, formula: Formula) -> "GridClaim":
+        return replace(self, statement=replace(self.statement, formula=formula))
+
+    def values(self, place: Place) -> Floats:
+        """Evaluate the claim at each point of a mesh."""
+        values = value_of(self.statement.formula, self._values(place))
         return values * np.ones(np.broadcast_shapes(*map(np.shape, place.values())))
 
-    def logs(self, place: Place, formula: Formula | None = None) -> Floats:
+    def logs(self, place: Place) -> Floats:
         """Give the logarithms of `values`, and NaN where there is none."""
         with np.errstate(all="ignore"):
-            logs = np.log(self.values(place, formula))
+            logs = np.log(self.values(place))
         return np.where(np.isfinite(logs), logs, np.nan)
 
 
@@ -210,7 +205,7 @@ def _in_distance(formula: Formula, symbol: str, distance: str) -> Formula:
 
 
 def rate_on_main_axis(
-    claim: Statement | Rate | None, grids: Mapping[str, Floats], options: RateOptions
+    claim: Statement | None, grids: Mapping[str, Floats], options: RateOptions
 ) -> Rate | None:
     """Find a slip in the claim or its options, which should not wait for the runs."""
     for option in ("asymptotic", "failure"):
@@ -219,6 +214,6 @@ def rate_on_main_axis(
     if options.failure and grids[options.failure].max() >= 1:
         raise ValueError(f"{options.failure} is a chance of failure, so it must lie below 1")
     allowed_points(grids, options)
-    if claim is None or (len(grids) == 1 and (isinstance(claim, Rate) or not claim.has_constants)):
-        return check_claim(claim, list(grids))
-    return GridClaim.of(claim, axes_of(grids, options)).checked(grids)
+    if claim and len(grids) == 1 and not claim.has_constants:
+        return check_claim(claim, next(iter(grids)))
+    return claim and GridClaim.of(claim, axes_of(grids, options)).checked(grids)

@@ -37,47 +37,41 @@ def first_on(axis: Axis, rate: Rate | None, options: RateOptions) -> float:
     return first_checkpoint(rate, is_any_welcome)
 
 
+def straightened(n: Floats, rate: Rate | None) -> Floats:
+    """Give the scale on which the rate's logarithm is a straight line."""
+    return n**rate.stretch if rate and rate.exponential else np.log(n)
+
+
 def chosen_checkpoints(axis: Axis, n: Floats, rate: Rate | None, options: RateOptions) -> Indices:
     """Choose among checkpoints that are in order toward their limit."""
-    x, first = axis.turned(n), first_on(axis, rate, options)
-    if options.step_base is not None and not axis.is_further:
-        return on_staircase(x, first, options.step_base)
+    x = axis.turned(n)
+    kept = np.flatnonzero((x >= first_on(axis, rate, options)) & (x > 0))
+    if options.step_base is not None and not axis.is_further and len(kept) > 1:
+        return kept[_on_staircase(x[kept], options.step_base)]
     is_even = rate and (rate.speed or (rate.exponential and options.exact))
-    return on_even_grid(x, first) if is_even else on_geometric_grid(x, first)
+    if is_even and len(kept) <= MAX_GRID_POINTS:
+        return kept
+    return kept[evenly_spaced(x[kept] if is_even else np.log(x[kept]))]
 
 
-def nearest(x: Floats, targets: Floats) -> Indices:
+def _nearest(x: Floats, targets: Floats) -> Indices:
     return np.searchsorted((x[1:] + x[:-1]) / 2, targets)
 
 
-def _nearest(n: Floats, targets: Floats) -> Indices:
-    return nearest(np.log(n), np.log(targets))
+def evenly_spaced(x: Floats) -> Indices:
+    """Keep a short grid that is about even, and thin any other."""
+    steps = np.diff(x)
+    if len(steps) < 2 or (len(x) <= MAX_GRID_POINTS and steps.max() <= 2 * steps.min()):
+        return np.arange(len(x))
+    return np.unique(_nearest(x, np.linspace(x[0], x[-1], GRID_POINTS)))
 
 
-def on_even_grid(n: Floats, first: float) -> Indices:
-    kept = np.flatnonzero((n >= first) & (n > 0))
-    if len(kept) <= MAX_GRID_POINTS:
-        return kept
-    return kept[np.unique(nearest(n[kept], np.linspace(*n[kept[[0, -1]]], num=GRID_POINTS)))]
-
-
-def on_geometric_grid(n: Floats, first: float) -> Indices:
-    """Keep a near-geometric grid from `first` on, and thin any other."""
-    kept = np.flatnonzero((n >= first) & (n > 0))
-    steps = np.diff(np.log(n[kept]))
-    if len(steps) < 2 or (len(kept) <= MAX_GRID_POINTS and steps.max() <= 2 * steps.min()):
-        return kept
-    return kept[np.unique(_nearest(n[kept], np.geomspace(*n[kept[[0, -1]]], num=GRID_POINTS)))]
-
-
-def on_staircase(n: Floats, first: float, step_base: float) -> Indices:
-    """One checkpoint in each step of a doubling trick, at the phase of the last."""
-    kept = np.flatnonzero((n >= first) & (n > 0))
-    if len(kept) < 2:
-        return kept
-    steps = int(math.log(n[-1] / n[kept[0]], step_base) + 0.01)
-    targets = n[-1] / step_base ** np.arange(steps, -1, -1.0)
-    chosen = kept[_nearest(n[kept], targets)]
+def _on_staircase(n: Floats, step_base: float) -> Indices:
+    """Take one checkpoint in each step of a doubling trick, at the phase of the last."""
+    targets = n[-1] / step_base ** np.arange(
+        int(math.log(n[-1] / n[0], step_base) + 0.01), -1, -1.0
+    )
+    chosen = _nearest(np.log(n), np.log(targets))
     off_phase = np.abs(np.log(n[chosen] / targets)) > 0.1 * math.log(step_base)
     if off_phase.any():
         raise ValueError(

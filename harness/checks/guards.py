@@ -9,7 +9,7 @@ from ...bounds.rate import Rate
 from ..core.verdict import Cause, Verdict
 from ..result import Result, undecided
 from . import thresholds as least
-from .curve import Stretch, slope_weights
+from .curve import Stretch, later_slope
 from .decide import Question
 from .options import RateOptions
 from .prepare import State
@@ -29,10 +29,8 @@ def too_little_data(stretch: Stretch, rate: Rate | None, options: RateOptions) -
     if axis.is_further:
         points, decades = least.MIN_FURTHER_CHECKPOINTS, least.MIN_FURTHER_DECADES
     elif line.is_exact or axis.shrinks or options.window:
-        points, decades = (
-            least.MIN_CHOSEN_CHECKPOINTS,
-            least.MIN_CHOSEN_DECADES * (not line.is_exact),
-        )
+        points = least.MIN_CHOSEN_CHECKPOINTS
+        decades = 0.0 if line.is_exact else least.MIN_CHOSEN_DECADES
     elif rate and abs(rate.exponent) >= 2:
         decades = least.MIN_DECADES_IF_STEEP
     if len(curve.n) < (points := points if rate else 2):
@@ -71,8 +69,9 @@ def guarded(answer: Result, side: int, stretch: Stretch, question: Question) -> 
         return answer
     if side in stretch.hides:
         return answer.withheld(Cause.RANGE_CUT, "cut-hides", side=side)
-    blind, most = RANDOM.resolution + question.allowance(side), question.options.max_blind
-    if blind > most and question.margins == RANDOM and not stretch.whole.axis.is_further:
+    blind, most = question.blind_zone(side), question.options.max_blind
+    is_fine = question.margins == RANDOM and not question.rate.exponential
+    if blind > most and is_fine and not stretch.whole.axis.is_further:
         return answer.withheld(Cause.BLIND_ZONE, "blind", blind=blind, most=most)
     if _flat_would_pass(side, question):
         return answer.withheld(Cause.BLIND_ZONE, "flat-passes")
@@ -99,6 +98,5 @@ def _flat_would_pass(side: int, question: Question) -> bool:
     must_move = side * (rate.exponent or rate.log_power_on(side) or rate.loglog_power) < 0
     if rate.exponential or not must_move or claimed >= question.resolution(side):
         return False
-    weights = -side * slope_weights(np.log(curve.n), (len(curve.n) - 1) // 2)
-    moved = weights @ curve.logs - 2 * math.sqrt(abs(weights @ curve.covariance @ weights))
-    return bool(moved <= abs(claimed) / 3)
+    moved, error = later_slope(np.log(curve.n), -side * curve.logs, curve.covariance)
+    return moved - 2 * error <= abs(claimed) / 3

@@ -7,14 +7,14 @@ import numpy as np
 
 from ...bounds.notation import Statement
 from ...bounds.rate import Rate
+from ..core.remarks import note, remark
 from ..core.runs import VALUE, Runs, mesh_of
 from ..core.verdict import Cause
-from ..core.words import at_place
 from ..result import Result
-from .axis import Axis, Claim, parsed, read_claim
+from .axis import Axis, Claim, check_claim, only_axis_of, parsed
 from .bounds import judge_bound
 from .differences import rate_of_differences
-from .grid import Grid, measure_grid
+from .grid import ByAxis, Grid, measure_grid
 from .grid_claim import (
     GridClaim,
     allowed_points,
@@ -22,16 +22,14 @@ from .grid_claim import (
     goes_to_one,
     point_at,
     rate_on_main_axis,
+    with_constant,
     with_distances,
 )
 from .line import judge_line
 from .options import RateOptions
-from .panels import line_panel, with_grid_panels
-from .prepare import Cells, State, prepare
-from .statistic import MEAN, WORST, Statistic
+from .prepare import State, prepare
+from .statistic import IN_PROBABILITY, MEAN, WORST, Statistic
 from .thresholds import RUNS_BEYOND_QUANTILE
-
-IN_PROBABILITY = Statistic.parse(0.9)
 
 
 def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
@@ -39,35 +37,38 @@ def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
     if np.isneginf(runs.values).any():
         raise ValueError("a value is minus infinity: use +inf for a crashed or censored run")
     names = list(runs.axes) if runs.are_axes_named or len(runs.axes) > 1 else []
-    read = None if claim is None else parsed(claim, names, options.given)
-    notes = []
+    read, notes = None if claim is None else parsed(claim, names, options.given), []
     if options.failure:
         if read and read.kind == "lower":
             raise ValueError("failure is for a claim that bounds the values from above")
         options = replace(options, statistic=Statistic(f"1 - {options.failure} quantile", 0.5))
     elif read and read.in_probability and options.statistic == MEAN:
-        options = replace(options, statistic=IN_PROBABILITY)
-        notes.append("A rate in probability is judged on the 0.9 quantile.")
+        options, notes = replace(options, statistic=IN_PROBABILITY), [note("in-probability")]
     measured, runs, axes, rate = _on_their_axes(runs, read, options)
     formula = read and GridClaim.of(read, axes)
     if formula and formula.statement.has_constants:
         result = judge_bound(runs, formula, options)
     else:
         result = _judge_growth(runs, axes, formula, rate, options)
-    written = claim.text if isinstance(claim, Statement) else claim and str(claim)
-    notes = [*notes, *result.notes]
+    if result and result.constant is not None:
+        result = result.remarking("constant", constant=result.constant, place=result.worst)
+    written, notes = (
+        claim.text if isinstance(claim, Statement) else claim and str(claim),
+        notes + result.notes,
+    )
     return replace(result, claim=written, runs=len(runs.values), measured=measured, notes=notes)
 
 
 def _on_their_axes(
-    runs: Runs, claim: Statement | Rate | None, options: RateOptions
+    runs: Runs, claim: Statement | None, options: RateOptions
 ) -> tuple[Runs, Runs, dict[str, Axis], Rate | None]:
     """Give the runs as they are shown and as they are judged, their axes, and the main rate."""
     if len(runs.axes) == 1 and not (runs.are_axes_named and goes_to_one(runs.n)):
-        axis, rate = read_claim(claim, runs)
+        axis = only_axis_of(runs, claim)
         if not runs.are_axes_named and axis.name != runs.axis:
             labels = {**runs.labels, axis.name: runs.labels.get(runs.axis, axis.name)}
             runs = replace(runs, axes={axis.name: runs.n}, labels=labels)
+        rate = claim and check_claim(claim, runs.axis, axis.shrinks)
         rate_on_main_axis(None, runs.axes, options)
         is_allowed = allowed_points(runs.axes, options)
         judged = runs if is_allowed.all() else runs.at(np.flatnonzero(is_allowed))
@@ -95,39 +96,25 @@ def _judge_growth(
     elif options.optimum:
         label += " minus the optimum"
     if len(axes) == 1:
-        result = judge_line(cells, rate, options, label)
-        result = replace(result, panels=[line_panel(cells, result, rate, runs)])
+        figure = remark("line", cells=cells, rate=rate, runs=runs)
+        result = replace(judge_line(cells, rate, options, label), figure=figure, notes=cells.notes)
     else:
-        result = (
-            Grid(cells, claim, options, label).judge()
-            if claim
-            else measure_grid(cells, options, label)
+        grid, shown = (
+            claim and Grid(cells, claim, options, label),
+            {"cells": cells, "claim": claim, "runs": runs},
         )
-        result = with_grid_panels(result, cells, claim, runs)
+        result = grid.judge() if grid else measure_grid(cells, options, label)
+        figures = {name: remark("axis", name=name, **shown) for name in runs.axes}
+        parts = ByAxis({k: replace(result.parts[k], figure=figures[k]) for k in figures})
+        holes = np.argwhere((cells.states == State.HOLE) & allowed_points(cells.grids, options))
+        places = [point_at(cells.grids, at) for at in holes[:4]]
+        notes = cells.notes + [note("holes", places=places, count=len(holes))] * bool(places)
+        result = replace(result, parts=parts, figure=remark("grid", **shown), notes=notes)
     if options.failure and claim and not cells.is_exact:
         needed = math.ceil(RUNS_BEYOND_QUANTILE / cells.grids[options.failure].min())
         if len(runs.values) < needed:
             result = result.withheld(Cause.TOO_FEW_RUNS, "few-runs", needed=needed)
-    if claim and not claim.unknowns and options.optimum != "unknown":
-        result = _with_constant(result, cells, claim)
-    return replace(result, notes=[*cells.notes, *_holes(cells, options)])
-
-
-def _with_constant(result: Result, cells: Cells, claim: GridClaim) -> Result:
-    side, logs = -1 if claim.statement.kind == "lower" else 1, claim.logs(mesh_of(cells.grids))
-    ratios = side * np.where(cells.states == State.USABLE, cells.logs, np.nan) - side * logs
-    if np.isnan(ratios).all():
+    if not claim or claim.unknowns or options.optimum == "unknown":
         return result
-    at = np.unravel_index(np.nanargmax(ratios), ratios.shape)
-    constant, worst = math.exp(np.clip(side * ratios[at], -700, 700)), point_at(cells.grids, at)
-    result = replace(result, constant=constant, worst=worst)
-    return result.remarking("constant", constant=constant, place=worst) if result else result
-
-
-def _holes(cells: Cells, options: RateOptions) -> list[str]:
-    is_hole = (cells.states == State.HOLE) & allowed_points(cells.grids, options)
-    if len(cells.axes) == 1 or not len(missing := np.argwhere(is_hole)):
-        return []
-    listed = "; ".join(at_place(point_at(cells.grids, at)) for at in missing[:4])
-    more = f"; and {len(missing) - 4:,} more" if len(missing) > 4 else ""
-    return [f"The grid has no values at {listed}{more}. The rest was used."]
+    ratios = np.exp(np.clip(cells.usable_logs - claim.logs(mesh_of(cells.grids)), -700, 700))
+    return with_constant(result, ratios, claim.side, cells.grids)

@@ -23,16 +23,6 @@ class Estimate:
     def interval(self) -> tuple[Floats, Floats]:
         return self.limit(-1, 0.025), self.limit(+1, 0.025)
 
-    def widened(self, factor: float) -> "Estimate":
-        def limit(side: int, alpha: float) -> Floats:
-            plain = self.limit(side, alpha)
-            with np.errstate(invalid="ignore"):
-                return np.where(
-                    np.isfinite(plain), self.value + factor * (plain - self.value), plain
-                )
-
-        return self if factor == 1 else Estimate(self.value, limit)
-
 
 def exact(value: Floats) -> Estimate:
     return Estimate(value, lambda side, alpha: value, is_exact=True)
@@ -54,9 +44,8 @@ def estimate_of(
 ) -> Estimate:
     """Leave out missing values. A censored one leaves a mean unknown."""
     if statistic.level is not None:
-        return _quantile_of(
-            values, np.broadcast_to(statistic.level if levels is None else levels, values.shape[1])
-        )
+        own = np.full(values.shape[1], statistic.level)
+        return _quantile_of(values, own if levels is None else levels)
     if statistic == MEAN:
         mean, pulls = linearised(values, None)
         return with_error(mean, np.linalg.norm(pulls, axis=0), counts_of(values) - 1)

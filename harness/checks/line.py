@@ -6,18 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from ...bounds.rate import Rate
-from ..core.remarks import Remark, remark, say
-from ..core.sharpness import Sharpness
+from ..core.remarks import Remark, remark
+from ..core.sharpness import Sight
 from ..core.verdict import Verdict
 from ..result import Result, worst_of
-from .curve import Stretch, slope_weights, stretch_of, window_start
+from .curve import Stretch, later_slope, slope_weights, stretch_of, window_start
 from .decide import Question
+from .grids import straightened
 from .guards import guarded, rare_runs, too_little_data
 from .model import steadied
 from .options import RateOptions
 from .prepare import Cells
 from .statistic import t_quantile
-from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PACE, PASSING_ALPHA, margins_of
+from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, margins_of
 
 
 def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str) -> Result:
@@ -29,9 +30,8 @@ def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str)
     elif result is None:
         result = _verdict(stretch, rate, options)
     result = replace(result, details=[*result.details, *stretch.remarks], axis_to_extend=line.name)
-    return (
-        _with_slope(result, stretch, rate, options, label) if len(stretch.curve.n) > 1 else result
-    )
+    has_slope = len(stretch.curve.n) > 1
+    return _with_slope(result, stretch, rate, options, label) if has_slope else result
 
 
 def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
@@ -44,28 +44,22 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
     if result is None:
         answers = question.answers()
         result = worst_of(guarded(answers[side], side, stretch, question) for side in rate.sides)
-    is_by_pace = rate.exponential and not rate.speed
-    zones = {
-        side: PACE.resolution
-        if is_by_pace
-        else question.resolution(side) + question.allowance(side)
-        for side in rate.sides
-    }
+    zones = {side: question.blind_zone(side) for side in rate.sides}
     ruled_out = remark("ruled-out", rate=rate, sign=line.axis.sign, zones=zones)
-    details: list[Remark] = []
+    details = result.details
     if result:
         unseen = float(f"{1 - PASSING_ALPHA ** (1 / curve.runs):.2g}")
         details = [ruled_out, *([] if line.is_exact else [remark("unseen", share=unseen)])]
     elif result.verdict == Verdict.VIOLATED:
         details = [_next_step(stretch, rate, options)]
-    sharpness = Sharpness("exponent", max(zones.values()), say(ruled_out))
-    return replace(result, details=details, sharpness=sharpness)
+    sight = Sight("exponent", max(zones.values()), ruled_out)
+    return replace(result, details=details, sights=[sight])
 
 
 def _next_step(stretch: Stretch, rate: Rate, options: RateOptions) -> Remark:
     """A stall breaks a claim, but a limit that was not subtracted looks just the same."""
     n, logs = stretch.curve.n, stretch.curve.logs
-    slope = slope_weights(np.log(n), 3 * (len(n) - 2) // 4) @ logs
+    slope, _ = later_slope(np.log(n), logs, stretch.curve.covariance, share=0.3)
     should_fall = 1 in rate.sides and (rate.exponential or rate.exponent < 0)
     if should_fall and options.optimum != "unknown" and abs(slope) < 3 * FLAT:
         return remark("levels-off", level=math.exp(logs[-1]))
@@ -78,9 +72,7 @@ def _with_slope(
     """Add the least-squares slope in the window, which describes the curve but decides nothing."""
     curve, axis, is_exact = stretch.curve, stretch.whole.axis, stretch.whole.is_exact
     is_exponential = bool(rate and rate.exponential)
-    x, sign = (
-        (curve.n**rate.stretch, 1) if rate and rate.exponential else (np.log(curve.n), axis.sign)
-    )
+    x, sign = straightened(curve.n, rate), 1 if is_exponential else axis.sign
     first = 0 if options.window else window_start(len(x))
     if axis.is_further:
         first = max(0, min(len(x) // 2, len(x) - MIN_FURTHER_CHECKPOINTS))
@@ -93,10 +85,8 @@ def _with_slope(
     else:  # bumps that noise does not explain count as noise too
         misses = np.eye(len(x))[first:] - 1 / (len(x) - first) * (np.arange(len(x)) >= first)
         misses -= np.outer(x[first:] - x[first:].mean(), weights)
-        unexplained = np.sum((misses @ curve.logs) ** 2) - np.sum(
-            misses @ curve.covariance * misses
-        )
-        bumps = max(0.0, unexplained) / max(1, len(misses) - 2)
+        unexplained = np.outer(curve.logs, curve.logs) - curve.covariance
+        bumps = max(0.0, np.sum(misses @ unexplained * misses)) / max(1, len(misses) - 2)
         variance = weights @ curve.covariance @ weights + bumps * weights @ weights
         reach = t_quantile(curve.runs - 1, 0.025) * math.sqrt(abs(variance))
     interval = (sign * slope - reach, sign * slope + reach) if math.isfinite(reach) else None

@@ -18,6 +18,7 @@ from ..core.runs import Floats
 
 DRAWS = 256
 FINEST = 1e-3  # no logarithm counts as more exact than this, or one draw would take all the weight
+SKEW = 3  # errors are skewed, so it takes this many runs to make one degree of freedom
 STEADYING_RUNS = 100  # with so many runs, half of the covariance is the sample's own
 
 
@@ -32,11 +33,11 @@ class _Part(NamedTuple):
 
 
 # These were chosen on the textbook study's first set, the calibration's curves and the catalogue.
-FADING = _Part(0.91, 0.5, sizes=(0.015, 2.0), rates=(0.17, 6.0), lengths=(1.8, 6.3))
-KNEE = _Part(0.09, 0.5, sizes=(0.6, 2.7), rates=(0.75, 4.5), lengths=(5.0, 20.0))  # flat at first
-EMERGING = _Part(0.03, 0.25, sizes=(0.005, 1.4), rates=(0.3, 3.4))
-BUMPS = _Part(0.2, 0.25, sizes=(0.002, 1.0))
-KNEE_BEYOND = 1.3  # a knee may lie so far beyond the range
+FADING = _Part(0.95, 0.5, sizes=(0.0075, 4.0), rates=(0.3, 12.0), lengths=(1.4, 5.0))
+KNEE = _Part(0.05, 0.5, sizes=(0.55, 1.4), rates=(0.4, 3.5), lengths=(8.5, 30.0))  # flat at first
+EMERGING = _Part(0.025, 0.25, sizes=(0.005, 2.0), rates=(0.3, 4.0))
+BUMPS = _Part(0.3, 0.25, sizes=(0.002, 1.0))
+KNEE_BEYOND = 1.0  # a knee may lie so far beyond the range
 
 # A Kronecker sequence fills the cube evenly, and is the same with every version of NumPy.
 _CUBE = (np.arange(1, DRAWS + 1) * np.sqrt([[2], [3], [5], [7], [11], [13], [17]]) % 1)[..., None]
@@ -150,7 +151,7 @@ def fit(x: Floats, y: Floats, covariance: Floats, runs: int, other: Floats | Non
         weights,
         means=limit + np.vecdot(at_end, misfit),
         errors=np.sqrt(np.maximum(variance, 1e-12)),
-        degrees=runs - 1 if runs > 1 else 1e3,
+        degrees=runs / SKEW if runs > 1 else 1e3,
         bumps=float(weights @ prior.bumps),
         log_odds={} if other is None else {side: log_odds(side) for side in (1, -1)},
     )
@@ -164,10 +165,8 @@ def steadied(covariance: Floats, runs: int) -> Floats:
     variances = np.maximum(variances, 0.05 * np.median(variances))
     trend = np.exp(np.polyval(np.polyfit(index, np.log(variances), 2), index))
     scale = np.sqrt(trend * np.mean(variances / trend))
-    correlation, lags = (
-        covariance / np.sqrt(np.outer(variances, variances)),
-        abs(index[:, None] - index),
-    )
+    correlation = covariance / np.sqrt(np.outer(variances, variances))
+    lags = abs(index[:, None] - index)
     near = np.clip(correlation[lags == 1].mean(), 0, 0.9999)
     far = np.clip(correlation[lags >= len(index) // 2].mean(), 0, near)
     smooth = (far + (1 - far) * ((near - far) / (1 - far)) ** lags) * np.outer(scale, scale)

@@ -3,29 +3,26 @@
 Nothing is patched or dropped. A point that cannot be used is marked with the cause.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...bounds.rate import Rate
+from ..core.remarks import note
 from ..core.runs import Floats, Runs
 from .axis import Axis
 from .copies import find_copies
 from .differences import changes_of
-from .grids import chosen_checkpoints, first_on
+from .grids import chosen_checkpoints, first_on, straightened
 from .options import RateOptions
 from .round_off import before_round_off, resolution_of
-from .statistic import MEAN, Statistic, counts_of, linearised_log
+from .statistic import MEAN, Statistic, counts_of, linearised_log, totals_of
 from .thresholds import CLEAR, MIN_NONZERO_RUNS, MIN_RUNS
-
-UNKNOWN_LIMIT = (
-    "The limit is unknown, so the changes between checkpoints were judged. That shows how fast the "
-    "values approach their own limit, but not whether it is the right one."
-)
 
 
 class State(IntEnum):
@@ -66,6 +63,26 @@ class Cells:
     def x(self) -> Floats:
         """The first axis's checkpoints, as a size that grows."""
         return self.axis.turned(self.grids[self.name])
+
+    @property
+    def usable_logs(self) -> Floats:
+        return np.where(self.states == State.USABLE, self.logs, np.nan)
+
+    def edge(self, name: str) -> dict[str, int]:
+        """Find the place nearest to the other axes' limits where this one is almost whole."""
+        counts = np.sum(self.states != State.HOLE, axis=list(self.axes).index(name))
+        full = np.argwhere(counts >= 0.8 * counts.max())
+        farthest = full[(full / counts.shape).sum(axis=1).argmax()].tolist()
+        return dict(zip([each for each in self.axes if each != name], farthest, strict=True))
+
+    def place(self, at: Mapping[str, int]) -> dict[str, float]:
+        return {name: self.grids[name][index].item() for name, index in at.items()}
+
+    def slices(self, fixed: Sequence[str]) -> Iterator[tuple["Cells", dict[str, float]]]:
+        """Give the cells at each combination of these axes' values, the farthest first."""
+        for indices in product(*(range(len(self.grids[name]))[::-1] for name in fixed)):
+            at = dict(zip(fixed, indices, strict=True))
+            yield self.at(at), self.place(at)
 
     def at(self, place: Mapping[str, Any]) -> "Cells":
         """Index some axes. One that gets a single index is left out, and one may get an array."""
@@ -122,19 +139,22 @@ def prepare(runs: Runs, axes: Mapping[str, Axis], rate: Rate | None, options: Ra
     size = abs(runs.subtracted)
     floor = size and size * resolution_of(runs.values + runs.subtracted)
     if options.optimum == "unknown":
-        size = np.max(
-            np.abs(runs.values[:, -1:]), where=np.isfinite(runs.values[:, -1:]), initial=0
-        )
+        size = np.abs(np.nan_to_num(runs.values[:, -1:], posinf=0)).max(initial=0)
         floor, runs = size * resolution_of(runs.values), changes_of(runs, axis, rate, is_exact)
-        notes.append(UNKNOWN_LIMIT)
+        notes.append(note("unknown-limit"))
     may_be_signed = is_exact or options.optimum == "unknown" or bool(rate and rate.in_probability)
     values = _signed(runs.values, options.statistic, is_exact, may_be_signed)
     cells = summarised(replace(runs, values=values), axes, is_exact, options)
     if not (is_exact or options.optimum == "unknown") and np.any(values < 0):
-        notes.append("Some values are negative, so the size of their mean is judged.")
-        _require_one_sign(cells)
+        notes.append(note("signed"))
+        is_clear = (np.sum(cells.pulls**2, axis=0) < CLEAR**-2) & (cells.counts > 1)
+        if np.any((is_clear & (totals_of(values) < 0))[len(cells.logs) // 4 :]):
+            raise ValueError(
+                "the mean is clearly positive at some checkpoints and clearly negative at others: "
+                "give the right optimum, or a window that starts after the change of sign"
+            )
     _mark_round_off(cells, rate, floor)
-    return replace(cells, notes=[*filter(None, [*notes, *cells.notes])])
+    return replace(cells, notes=[*notes, *cells.notes])
 
 
 def without_repeats(runs: Runs, options: RateOptions) -> tuple[Runs, bool, list[str]]:
@@ -142,19 +162,17 @@ def without_repeats(runs: Runs, options: RateOptions) -> tuple[Runs, bool, list[
     are_equal = all(np.array_equal(first, row, equal_nan=True) for row in runs.values[1:])
     if options.exact and not are_equal:
         raise ValueError(f"exact is for one deterministic curve, but these {count} differ")
-    note = find_copies(runs.values).note if are_equal and not options.exact else ""
-    is_exact = options.exact or bool(note)
-    return replace(runs, values=runs.values[:1]) if is_exact else runs, is_exact, [note]
+    notes = [*find_copies(runs.values).notes] if are_equal and not options.exact else []
+    is_exact = options.exact or bool(notes)
+    return replace(runs, values=runs.values[:1]) if is_exact else runs, is_exact, notes
 
 
 def _thinned(runs: Runs, kept: NDArray[np.intp]) -> Runs:
     """A run that fails between two checkpoints counts as failed at the later one."""
     thinned = runs.at(kept)
     if len(kept) > 1 and np.any(np.diff(kept) > 1):
-        has_failed = np.logical_or.reduceat(
-            np.isinf(runs.values[:, : kept[-1] + 1]), kept[:-1] + 1, 1
-        )
-        thinned.values[:, 1:][has_failed] = np.inf
+        is_failed = np.isinf(runs.values[:, : kept[-1] + 1])
+        thinned.values[:, 1:][np.logical_or.reduceat(is_failed, kept[:-1] + 1, 1)] = np.inf
     return thinned
 
 
@@ -163,8 +181,7 @@ def _signed(values: Floats, statistic: Statistic, is_exact: bool, may_be_signed:
     if not np.any(values < 0):
         return values
     if statistic == MEAN and not is_exact:
-        late = values[:, values.shape[1] // 2 :]
-        is_negative = np.sign(np.sum(late, axis=0, where=np.isfinite(late))).sum() < 0
+        is_negative = np.sign(totals_of(values[:, values.shape[1] // 2 :])).sum() < 0
         return np.where(np.isfinite(values), -values, values) if is_negative else values
     if not may_be_signed:
         raise ValueError(
@@ -178,21 +195,20 @@ def levels_of(runs: Runs, options: RateOptions) -> Floats | float | None:
     """Give the quantile's level, which a chance of failure sets for each point."""
     if options.failure is None:
         return options.statistic.level
-    chances = runs.mesh()[options.failure] * np.ones(runs.values.shape[1:])
-    return 1 - chances
+    return 1 - runs.mesh()[options.failure] * np.ones(runs.values.shape[1:])
 
 
 def summarised(runs: Runs, axes: Mapping[str, Axis], is_exact: bool, options: RateOptions) -> Cells:
     """Take the statistic of runs that are already in order, and are errors."""
     values, statistic, level = runs.values, options.statistic, levels_of(runs, options)
     logs, pulls = linearised_log(values, statistic, level)
-    if is_exact:
-        level = None
+    level = None if is_exact else level
     counts, failed, zeros = counts_of(values), np.isinf(values).sum(0), np.sum(values == 0, 0)
     with np.errstate(all="ignore"):
         is_at_floor = np.exp(logs) <= options.floor
-        is_negative = np.sum(values, axis=0, where=np.isfinite(values)) < 0
-        is_unclear = (values < 0).any(0) & (is_negative | (np.sum(pulls**2, 0) > CLEAR**-2))
+        is_unclear = (totals_of(values) < 0) | (values < 0).any(0) & (
+            np.sum(pulls**2, 0) > CLEAR**-2
+        )
     is_thin = counts - zeros < np.minimum(counts, MIN_NONZERO_RUNS)
     is_thin = is_thin if level is None else zeros > level / 2 * counts
     causes = {
@@ -207,24 +223,12 @@ def summarised(runs: Runs, axes: Mapping[str, Axis], is_exact: bool, options: Ra
     copies = find_copies(values)
     if copies.distinct > 1:
         pulls, counts = pulls * np.sqrt(copies.inflation), np.minimum(counts, copies.distinct)
-    return Cells(
-        axes, runs.axes, statistic, is_exact, logs, pulls, counts, states, values, [copies.note]
-    )
-
-
-def _require_one_sign(cells: Cells) -> None:
-    assert cells.values is not None
-    is_negative = np.sum(cells.values, axis=0, where=np.isfinite(cells.values)) < 0
-    is_clear = np.sum(cells.pulls**2, axis=0) < CLEAR**-2
-    if np.any((is_negative & is_clear & (cells.counts > 1))[len(cells.logs) // 4 :]):
-        raise ValueError(
-            "the mean is clearly positive at some checkpoints and clearly negative at others: "
-            "give the right optimum, or a window that starts after the change of sign"
-        )
+    notes = [*copies.notes]
+    return Cells(axes, runs.axes, statistic, is_exact, logs, pulls, counts, states, values, notes)
 
 
 def _mark_round_off(cells: Cells, rate: Rate | None, floor: float) -> None:
-    x = cells.x if rate and rate.exponential else np.log(cells.x)
+    x = straightened(cells.x, rate)
     for place in np.ndindex(cells.logs.shape[1:]):
         known = np.flatnonzero(~np.isnan(cells.logs[:, *place]))
         logs = cells.logs[known, *place]

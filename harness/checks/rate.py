@@ -7,7 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ..result import Result
-from .arrays import as_named_runs, as_runs
+from .arrays import as_runs
 from .axis import Claim
 from .judge import judge_rate
 from .options import DEFAULT_MAX_BLIND, Optimum, RateOptions
@@ -80,11 +80,7 @@ def check_rate(
         *(floor, cap, step_base, planned_stops, max_blind, alpha, exact, optimum, window),
         *(given, where, asymptotic, failure, tolerance),
     )
-    if isinstance(n, Mapping):
-        runs = as_named_runs(n, values, exact, failure)
-    else:
-        runs = as_runs(n, values, is_one_enough=exact)
-    return judge_rate(runs, claim, options)
+    return judge_rate(as_runs(n, values, exact, failure), claim, options)
 
 
 def assert_rate(

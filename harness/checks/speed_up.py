@@ -11,20 +11,18 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.figure import Series, panel, series
-from ..core.remarks import remark, say
+from ..core.remarks import remark
 from ..core.runs import Floats, Runs
-from ..core.sharpness import Sharpness
+from ..core.sharpness import Sight
 from ..core.verdict import Cause, Verdict
 from ..result import Result, undecided, worst_of
 from .arrays import as_runs
 from .bounds import mean_curve
 from .limits import Estimate, with_error
 from .options import RateOptions
-from .panels import with_interval
 from .statistic import MEAN, linearised
 from .thresholds import DEFAULT_ALPHA
-from .within import Held
+from .within import within
 
 # A linear gain must beat 1 + log2(size) by this factor. No steeper logarithm stays below linear.
 CLEARANCE = 1.05
@@ -34,18 +32,13 @@ PASSING_EXPONENT, REFUTING_EXPONENT = 0.25, 0.5  # of the size, in the growth of
 MIN_ROUNDS = 3
 
 
-def _of_speeds(rounds: Floats, weights: Floats) -> Estimate:
+def estimate_speeds(rounds: Floats, weights: Floats) -> Estimate:
     """Estimate weighted sums of the speeds, which are relative to the first batch size's."""
     means, pulls = linearised(rounds, None)
     means = np.maximum(means, 1e-9)
     speeds, pulls = means[0] / means, pulls[:, :1] / means[0] - pulls / means
     errors = np.linalg.norm(pulls * speeds @ weights.T, axis=0)
     return with_error(weights @ speeds, errors, len(rounds) - 1)
-
-
-def speed_up_series(label: str, rounds: Runs) -> Series:
-    estimate = _of_speeds(rounds.values, np.eye(len(rounds.n)))
-    return with_interval(f"{label}; band: 95% interval", rounds.n, estimate)
 
 
 def check_speed_up(
@@ -79,24 +72,15 @@ def judge_speed_up(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> 
         raise ValueError("the batch sizes must increase, and rounds cannot be negative")
     result = _judge(runs, regime, vc_dimension, alpha)
     window = (1, vc_dimension) if regime == "linear" else (vc_dimension, runs.n[-1])
-    with np.errstate(invalid="ignore"):
-        lines = [
-            speed_up_series("measured", runs),
-            series("linear", "bound", runs.n, runs.n / runs.n[0]),
-        ]
-    figure = panel("batch size", "speed-up", lines, window=window)
-    return replace(
-        result, runs=len(runs.values), measured=runs, curve=mean_curve(runs), panels=[figure]
-    )
+    figure = remark("speed-up", runs=runs, window=window)
+    result = replace(result, runs=len(runs.values), measured=runs)
+    return replace(result, curve=mean_curve(runs), figure=figure)
 
 
 def _judge(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
     known, steps = runs.n.tolist(), [vc_dimension * STEP**step for step in range(20)]
-    sizes = (
-        [1, vc_dimension]
-        if regime == "linear"
-        else steps[:3] + [s for s in steps[3:] if s in known]
-    )
+    steps = steps[:3] + [size for size in steps[3:] if size in known]
+    sizes = [1, vc_dimension] if regime == "linear" else steps
     if missing := [size for size in sizes if size not in known]:
         raise ValueError(f"the {regime} test needs a batch size of {missing[0]}")
     table = runs.values[:, [known.index(size) for size in sizes]]
@@ -112,8 +96,11 @@ def _judge(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
 def _at_least(table: Floats, last: list[float], least: float, subject: str, alpha: float) -> Result:
     """Hold a weighted sum of the `last` speeds to a lower limit."""
     weights = np.pad(last, (table.shape[1] - len(last), 0))[None]
-    held = Held(subject, _of_speeds(table, weights), table)
-    return held.within({-1: np.array([least])}, RateOptions(MEAN, alpha=alpha))
+    runs, options = (
+        Runs({"size": np.arange(1.0 * table.shape[1])}, table),
+        RateOptions(MEAN, alpha=alpha),
+    )
+    return within(subject, estimate_speeds(table, weights), runs, {-1: np.array([least])}, options)
 
 
 def _linear(table: Floats, sizes: list[int], alpha: float) -> Result:
@@ -123,8 +110,8 @@ def _linear(table: Floats, sizes: list[int], alpha: float) -> Result:
     result = _at_least(table, [1], half, f"speed-up of a batch of {size}", alpha)
     if result and not _at_least(table, [1], logarithm, "speed", alpha):
         result = result.withheld(Cause.BLIND_ZONE, "linear-or-not", speed=logarithm)
-    words = say(remark("least-speed", speed=(least := max(half, logarithm))))
-    return replace(result, sharpness=Sharpness("difference", max(0.0, size - least), words))
+    found = remark("least-speed", speed=(least := max(half, logarithm)))
+    return replace(result, sights=[Sight("difference", max(0.0, size - least), found)])
 
 
 def _logarithmic(table: Floats, sizes: list[int], alpha: float) -> Result:
@@ -137,6 +124,6 @@ def _logarithmic(table: Floats, sizes: list[int], alpha: float) -> Result:
     refuting, passing = slower_than(REFUTING_EXPONENT), slower_than(PASSING_EXPONENT)
     if passing.verdict == Verdict.VIOLATED:
         passing = passing.withheld(Cause.DRIFT, "still-gaining", exponent=PASSING_EXPONENT)
-    words = say(remark("most-gain", exponent=PASSING_EXPONENT, least=LEAST_SPEED - 1))
-    sharpness = Sharpness("exponent", PASSING_EXPONENT, words)
-    return replace(worst_of([passing, refuting, gains]), sharpness=sharpness)
+    found = remark("most-gain", exponent=PASSING_EXPONENT, least=LEAST_SPEED - 1)
+    result = worst_of([passing, refuting, gains])
+    return replace(result, sights=[Sight("exponent", PASSING_EXPONENT, found)])

@@ -18,14 +18,8 @@ class Statistic:
 
     @classmethod
     def parse(cls, statistic: str | float) -> "Statistic":
-        if statistic == "mean":
-            return cls("mean")
-        if statistic == "all":
-            return WORST
-        if statistic in ("geometric", "geometric mean"):
-            return cls("geometric mean")
-        if statistic in ("median", 0.5):
-            return cls("median", 0.5)
+        if isinstance(statistic, str | Real) and statistic in _NAMED:
+            return _NAMED[statistic]
         if isinstance(statistic, Real) and 0 < float(statistic) < 1:
             return cls(f"{statistic:g} quantile", float(statistic))
         raise ValueError(
@@ -36,6 +30,10 @@ class Statistic:
 
 MEAN = Statistic("mean")
 WORST = Statistic("worst value")  # for limits that every single run must keep
+IN_PROBABILITY = Statistic("0.9 quantile", 0.9)
+_NAMED: dict[object, Statistic] = {"mean": MEAN, "all": WORST}
+_NAMED |= dict.fromkeys(["geometric", "geometric mean"], Statistic("geometric mean"))
+_NAMED |= dict.fromkeys(["median", 0.5], Statistic("median", 0.5))
 
 
 @lru_cache(maxsize=1024)
@@ -56,6 +54,10 @@ def confidence_rank(level: float, runs: int, side: int, alpha: float) -> int:
 
 def counts_of(values: Floats) -> NDArray[np.intp]:
     return np.sum(~np.isnan(values), axis=0)
+
+
+def totals_of(values: Floats) -> Floats:
+    return np.sum(values, axis=0, where=np.isfinite(values))
 
 
 def _quantile(ordered: Floats, level: float | Floats) -> Floats:
@@ -90,15 +92,11 @@ def linearised(values: Floats, level: Floats | float | None) -> tuple[Floats, Fl
             pulls = values - (centre := point_estimate(values, MEAN))
         else:
             ordered = np.sort(values, axis=0)
-            centre, is_finite = _quantile(ordered, level), np.isfinite(values)
+            centre, finite = _quantile(ordered, level), np.where(np.isinf(values), np.nan, values)
             step = 0.6 * counts**-0.2 * np.sqrt(level * (1 - level))
             step = np.minimum(step, 0.95 * np.minimum(level, 1 - level))
-            low = np.fmax(
-                _quantile(ordered, level - step), values.min(0, where=is_finite, initial=np.inf)
-            )
-            high = np.fmin(
-                _quantile(ordered, level + step), values.max(0, where=is_finite, initial=-np.inf)
-            )
+            low = np.fmax(_quantile(ordered, level - step), np.fmin.reduce(finite))
+            high = np.fmin(_quantile(ordered, level + step), np.fmax.reduce(finite))
             is_above = np.where(np.isnan(values), np.nan, values > centre)
             pulls = (is_above - point_estimate(is_above, MEAN)) * (high - low) / (2 * step)
         pulls /= np.sqrt(counts * (counts - 1.0))

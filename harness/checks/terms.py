@@ -15,25 +15,26 @@ PULL = 0.02  # toward 1, on each constant's logarithm, so that a term that never
 
 def with_fitted_terms(
     claim: GridClaim, mesh: Place, logs: Floats, free: tuple[int, ...]
-) -> Formula:
+) -> GridClaim:
     """`logs` is NaN where it is unknown. Each place on the `free` axes has a level of its own."""
     names: list[str] = []
     weighted = _with_constants(claim.statement.formula, names)
     if not names or claim.unknowns or np.isfinite(logs).sum() <= len(names):
-        return claim.statement.formula
+        return claim
     from scipy.optimize import least_squares  # a third of a second to import
 
     tied = tuple(axis for axis in range(logs.ndim) if axis not in free)
 
-    def formula(weights: Floats) -> Formula:
-        return renamed(weighted, dict(zip(names, np.exp(weights).tolist(), strict=True)))
+    def fitted(weights: Floats) -> GridClaim:
+        constants = dict(zip(names, np.exp(weights).tolist(), strict=True))
+        return claim.with_formula(renamed(weighted, constants))
 
     def residuals(weights: Floats) -> Floats:
-        misses = np.ma.masked_invalid(logs - claim.logs(mesh, formula(weights)))
+        misses = np.ma.masked_invalid(logs - fitted(weights).logs(mesh))
         misses = (misses - misses.mean(axis=tied, keepdims=True)).filled(0.0).ravel()
         return np.append(misses / np.sqrt(misses.size), PULL * weights)
 
-    return formula(least_squares(residuals, np.zeros(len(names)), bounds=(-20, 20)).x)
+    return fitted(least_squares(residuals, np.zeros(len(names)), bounds=(-20, 20)).x)
 
 
 def _with_constants(formula: Formula, names: list[str]) -> Formula:

@@ -1,6 +1,6 @@
 """Every number that a verdict on a rate depends on, apart from the model's prior.
 
-docs/method.md explains them, and docs/textbook.md gives what each of the guards is worth.
+docs/method.md explains them, and docs/textbook.md measures what the main ones are worth.
 """
 
 from typing import NamedTuple
@@ -16,7 +16,7 @@ class Margins(NamedTuple):
     resolution: float  # and an excess that is surely below this
 
 
-RANDOM = Margins(0.03, 0.05, 0.10)
+RANDOM = Margins(0.03, 0.045, 0.10)
 EXACT = Margins(0.05, 0.15, 0.25)  # the orders of numerical methods lie half a unit apart
 SHORT = Margins(0.20, 0.25, 0.40)  # lower-order terms bend an axis such as d from 2 to 32
 PACE = Margins(0.20, 0.20, 0.25)  # for the power beta in exp(-c n^beta)
@@ -29,6 +29,9 @@ PASSING_ALPHA = 0.05  # needs no sharing, since a green night needs every claim 
 # The model's chance that a violated claim holds after all. It counts transients that most curves
 # lack, so at this level true claims of the textbook study are violated less than 1% of the time.
 DOUBT = 0.025
+# A violation must also show in the later half, by so many standard errors, and even if this share
+# of its bend toward the claim goes on.
+AGREEING, BENDING = 1.2, 0.3
 
 MIN_RUNS = 8
 MIN_NONZERO_RUNS = 10
@@ -40,7 +43,6 @@ EFFECTIVE_RUNS, EFFECTIVE_SHARE = 12, 0.2  # a mean needs one of the two
 LOG_ODDS, SURE_LOG_ODDS = 20.0, 1000.0  # for a missing logarithm, to stop a pass and to refute
 RISE = 2.0  # the factor by which a ratio must grow, to refute without an excess along an edge
 SLOW = 0.25  # an exponent up to which growth is easily taken for a logarithm plus a constant
-STEADY = 0.9  # the share of its average slope with which such a ratio must end, to refute alone
 ROUGH = 0.1  # bumps of this size in the logarithm, and well above the noise, make a curve rough
 FLAT = 0.05  # a log-log slope that counts as a stall
 FAR_FALL = 100.0  # the factor that tells a curve that speeds up from one that nears a zero
@@ -48,6 +50,7 @@ NEARLY_ALL = 0.9  # the share of curves that must pass, where each has a constan
 LEANING = 0.15  # an estimated excess with which one of an axis's two curves stops the other's pass
 HIDDEN = 0.2  # the share of its full slope that a term must show somewhere on the grid
 RUNS_BEYOND_QUANTILE = 10  # that a chance of failure needs
+ROUNDING = 1e-9  # relative; a bound that is attained must not fail by its last digits
 LOOSE = 10.0  # the factor from which a bound with its constants is not tight
 
 

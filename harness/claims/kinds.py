@@ -53,8 +53,7 @@ def _line(name: str, n: Floats, level: Level, evidence: Evidence) -> Series:
 
 def _runs(measure: Measure, evidence: Evidence) -> Runs:
     runs = evidence[measure]
-    is_hole = np.isnan(runs.values).all(axis=0) & bool(measure.experiment.where)
-    as_floats("values", runs.values[:, ~is_hole] if is_hole.any() else runs.values)  # refuses NaN
+    as_floats("values", runs.values, has_holes=bool(measure.experiment.where))  # refuses NaN
     return runs
 
 
@@ -157,8 +156,7 @@ class FollowsRate(_OnOneMeasure):
             bounds.append(series("envelope", "bound", runs.n, bound))
             if not result and judge_limits(runs, {+1: bound}, RateOptions.of(self.statistic)):
                 result = result.withheld(Cause.DRIFT, "below-envelope")
-        first, *others = result.panels
-        return replace(result, panels=[replace(first, series=[*first.series, *bounds]), *others])
+        return replace(result, drawn=bounds)
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,11 @@ class _Formatter(Formatter):
         return own[format_spec](value) if format_spec in own else format(value, format_spec)
 
 
+def note(name: str, /, **numbers: Any) -> str:
+    """Say what was done to the runs. Notes are text, since readers and runners add their own."""
+    return say(remark(name, **numbers))
+
+
 def say(found: Remark | None) -> str:
     if found is None:
         return ""

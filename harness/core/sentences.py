@@ -161,6 +161,15 @@ def _of_it(share: float | None) -> str:
     return f", which is {percent(float(f'{share:.2g}'))} of it." if share else "."
 
 
+def _no_leader(name: str, first: str, needed: int, is_known: bool) -> str:
+    why = "their difference at the end is within the noise"
+    if needed:
+        why = f"a group has fewer than {needed} runs"
+    elif not is_known:
+        why = "runs failed or are missing at the end"
+    return f"It is unclear whether {name} or {first} is ahead, because {why}."
+
+
 SENTENCES: dict[str, str | Callable[..., str]] = {
     # What was measured
     "trend": _trend,
@@ -192,7 +201,6 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         f"The curve has not settled: it heads for the {_excess(**found)}. More runs would help "
         "less than a longer range."
     ),
-    "closing": "The curve breaks the claim so far, but is bending toward it. Extend the range.",
     "border": lambda **found: f"The result is too close to call, with the {_excess(**found)}.",
     "rough": (
         "The curve has bumps that are far larger than its noise, so its rate is unclear. Use a "
@@ -203,7 +211,32 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         "it is random, give several runs and leave out exact. If it oscillates, give every step."
     ),
     "no-decay": "The noise hides whether the curve still falls at its end. Add runs.",
+    # What was done to the runs
+    "identical": (
+        "All {runs} runs are identical, so they count as one deterministic curve. If they should "
+        "be random, give each its own seed."
+    ),
+    "copies": (
+        "Only {distinct} of the {runs} runs are distinct, and the copies do not count as evidence. "
+        "Give each run its own seed."
+    ),
+    "unknown-limit": (
+        "The limit is unknown, so the changes between checkpoints were judged. That shows how fast "
+        "the values approach their own limit, but not whether it is the right one."
+    ),
+    "signed": "Some values are negative, so the size of their mean is judged.",
+    "in-probability": "A rate in probability is judged on the 0.9 quantile.",
+    "holes": lambda places, count: (
+        f"The grid has no values at {'; '.join(map(at_place, places))}"
+        + f"; and {count - len(places):,} more" * (count > len(places))
+        + ". The rest was used."
+    ),
+    "no-shared-place": "The groups share no place on their further axes.",
+    "no-shared-range": "The groups share no range, so none is ahead.",
+    "compared-at": "The groups are compared at {place:place}.",
+    "interpolated": "Their checkpoints differ, so runs were interpolated to compare them.",
     # The guards
+    "later-half": "The whole curve breaks the claim, but its later half alone does not.",
     "logarithm-likely": (
         "The data prefer the {side:side} bound with a further logarithmic factor. Check whether "
         "the claim lacks one."
@@ -272,7 +305,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "ratio-bounded": "Along {axis}, the worst ratio to the claim does not grow.",
     "ratio-grows": (
         "No one constant serves: the {side:side} bound's constant must change by a factor of "
-        "{rise:n} over the later half of {axis}, and is worst at {place:place}."
+        "{rise:n} along {axis}, and is worst at {place:place}."
     ),
     "ratio-rises": (
         "The ratio to the claim is still changing at {place:place}, but only by a factor of "
@@ -331,9 +364,10 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "factor": _factor,
     "no-factor": "The bound and the measurement have no finite ratio.",
     "distance": "At its nearest, the bound is {distance:n} from the measurement.",
-    "any-difference": "A pass rules out any difference from the target.",
     "difference": lambda size, share: (
         f"A pass rules out a difference of more than {number(size)} from the target{_of_it(share)}"
+        if size
+        else "A pass rules out any difference from the target."
     ),
     "lead": lambda size, share: (
         f"These runs would show a lead of {number(size)} or more "
@@ -368,7 +402,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         f"{ahead} is ahead of {behind} "
         + (f"from {at_place(place)} on." if place else "at the last checkpoint.")
     ),
-    "no-leader": "It is unclear whether {name} or {first} is ahead, because {why}.",
+    "no-leader": _no_leader,
     # Running until decided
     "no-run": "No run finished in time. Allow more time, or start with a shorter range.",
     "not-confirmed": (

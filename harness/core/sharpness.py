@@ -1,7 +1,19 @@
 """How small an error a check would see."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
+
+from .remarks import Remark
+
+Kind = Literal["exponent", "factor", "difference"]
+
+
+class Sight(NamedTuple):
+    """What one side of a check would see, before it is put in words."""
+
+    kind: Kind
+    value: float
+    found: Remark
 
 
 @dataclass(frozen=True)
@@ -14,7 +26,7 @@ class Sharpness:
         value: None if it is infinite.
     """
 
-    kind: Literal["exponent", "factor", "difference"]
+    kind: Kind
     value: float | None
     words: str
 

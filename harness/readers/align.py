@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..checks.grids import GRID_POINTS, on_geometric_grid
+from ..checks.grids import GRID_POINTS, evenly_spaced
 from ..core.runs import VALUE, Floats, Runs
 from ..core.words import counted, from_to, number
 from .merge import Rows, merge
@@ -69,7 +69,8 @@ def _grid(rows: Rows, first: float, is_stepwise: bool, keeps_all: bool) -> Float
     # Runs that end within a factor of 2 count as finished. Shorter ones are missing later on.
     last = ends[ends >= ends.max() / 2].min()
     if len(distinct) == lengths.max():
-        grid = distinct[on_geometric_grid(distinct, first)]
+        grid = distinct[(distinct >= first) & (distinct > 0)]
+        grid = grid[evenly_spaced(np.log(grid))]
         return grid if len(grid) and not keeps_all else distinct
     start = max(
         first, rows.n[starts][ends >= last].max(), distinct[distinct > 0].min(initial=np.inf)

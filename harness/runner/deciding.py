@@ -67,8 +67,7 @@ class _Looks:
 
     @property
     def is_decided(self) -> bool:
-        # No longer range can mend a bound with its constants.
-        is_final = self.latest.ground is not None and self.latest.ground.name == "beyond"
+        is_final = self.latest is self.standing and self.latest.axis_to_extend is None
         return is_final or self.passes > 1 or self.violations > CONFIRMATIONS
 
     def ended(self, name: str | None, is_cut_short: bool = False, **numbers: Any) -> Result:

@@ -19,7 +19,7 @@ from ..checks.grid_claim import GridClaim, allowed_points, axes_of, point_at
 from ..checks.judge import judge_rate
 from ..checks.options import RateOptions
 from ..checks.prepare import as_errors
-from ..checks.statistic import Statistic, point_estimate
+from ..checks.statistic import IN_PROBABILITY, WORST, point_estimate
 from ..core.runs import VALUE, Floats, Runs
 from ..core.verdict import Cause, Verdict
 from ..result import Result
@@ -69,8 +69,7 @@ class Search:
     options: RateOptions
 
     def read(self, axes: Mapping[str, Any]) -> Statement | None:
-        read = self.claim and parsed(self.claim, [*axes, *self.space], self.options.given)
-        return read if isinstance(read, Statement) else None
+        return parsed(self.claim, [*axes, *self.space], self.options.given) if self.claim else None
 
     def at_middle(self, axes: Mapping[str, Any]) -> RateOptions:
         """Give the options with which the claim's searched parameters are constants."""
@@ -188,8 +187,8 @@ class Search:
         values = np.hstack([evidence.recorded(p[measure(evidence.names(p))]) for p in parts])
         errors = as_errors(Runs({first: place[first]}, values), options).values
         read, statistic = self.read(grids), options.statistic
-        if options.failure or (read and read.in_probability) or statistic.name == "worst value":
-            statistic = Statistic.parse(0.9)
+        if options.failure or (read and read.in_probability) or statistic == WORST:
+            statistic = IN_PROBABILITY
         with np.errstate(divide="ignore"):
             logs = np.log(np.abs(point_estimate(errors, statistic))) - self._claimed(grids, place)
         return (-logs if read and read.kind == "lower" else logs).tolist()

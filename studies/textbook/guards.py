@@ -1,16 +1,17 @@
-"""What each guard is worth: the verdicts that would be given if it were switched off."""
+"""What each guard and threshold is worth: the verdicts that it alone withholds."""
 
 import math
 from collections import Counter
 from unittest.mock import patch
 
 from ratecheck import check_rate
-from ratecheck.harness.checks import decide, guards, line
+from ratecheck.harness.checks import guards, line, model, thresholds
 from ratecheck.harness.checks.decide import Question
+from ratecheck.harness.checks.thresholds import RANDOM
 
 from .__main__ import SETS, questions
 
-SEEDS = [1, 2, 3, 4, 5]
+SEEDS = [6, 7, 8, 9, 10]
 
 
 def _never(*_: object) -> None:
@@ -18,13 +19,23 @@ def _never(*_: object) -> None:
 
 
 SWITCHES = {
-    "closing": (Question, "_is_closing", _never),
+    "later-half": (Question, "_later_half", lambda *_: math.inf),
     "rough-exact": (Question, "_is_ragged", _never),
-    "logarithm-likely": (decide, "LOG_ODDS", math.inf),
-    "nears-zero": (decide, "FAR_FALL", 1e-300),
+    "logarithm-likely": (thresholds, "LOG_ODDS", math.inf),
+    "nears-zero": (thresholds, "FAR_FALL", 1e-300),
     "rare-runs": (line, "rare_runs", _never),
     "quantile-jumps": (guards, "_quantile_may_jump", _never),
     "flat-passes": (guards, "_flat_would_pass", _never),
+}
+LOOSER = {
+    "tolerance 0": (thresholds, "RANDOM", RANDOM._replace(tolerance=0.0)),
+    "leeway 0.1": (thresholds, "RANDOM", RANDOM._replace(leeway=0.1)),
+    "resolution 0.15": (thresholds, "RANDOM", RANDOM._replace(resolution=0.15)),
+    "DOUBT = 0.05": (thresholds, "DOUBT", 0.05),
+    "SKEW = 1": (model, "SKEW", 1),
+    "SURE_LOG_ODDS = 20": (thresholds, "SURE_LOG_ODDS", 20),
+    "RISE = 1": (thresholds, "RISE", 1),
+    "SLOW = 0": (thresholds, "SLOW", 0),
 }
 
 
@@ -35,14 +46,14 @@ def main() -> None:
             total += 1
             if check_rate(axes, values, claim, **case.options).verdict != "inconclusive":
                 continue
-            for name, switch in SWITCHES.items():
+            for name, switch in (SWITCHES | LOOSER).items():
                 with patch.object(*switch):
                     verdict = check_rate(axes, values, claim, **case.options).verdict
                 if verdict != "inconclusive":
                     counts[name, (verdict == "violated") == bool(by)] += 1
-    print(f"Of {total:,} verdicts:\n\n| Guard | Wrong ones prevented | Right ones lost |")
+    print(f"Of {total:,} verdicts:\n\n| Change | Wrong ones prevented | Right ones lost |")
     print("|---|---|---|")
-    for name in SWITCHES:
+    for name in SWITCHES | LOOSER:
         print(f"| `{name}` | {counts[name, False]} | {counts[name, True]} |")
 
 

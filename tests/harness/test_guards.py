@@ -11,7 +11,7 @@ from studies.calibration import HARD, verdict_shares
 from studies.textbook.guards import SWITCHES
 
 N = np.geomspace(10, 1e5, 17)
-FAR, STEPS = 1e12 * N, np.arange(1.0, 61)
+LONG, FAR, STEPS = N**3, 1e12 * N, np.arange(1.0, 61)
 JAGGED, ONE_LARGE = np.exp(0.3 * np.sin(7 * np.arange(17) ** 2)), np.r_[1e3, np.ones(199)][:, None]
 
 
@@ -33,7 +33,7 @@ def stuck_runs():
 
 # By name: the data, the claim and the options, and then the verdict without the guard.
 GUARDS = {
-    "closing": (N, noisy(N**-0.5 + 300 / N, 0.02), "Theta(n^-0.5)", {}, "violated"),
+    "later-half": (N, noisy(N**-0.5 + 3 * N**-0.75, 0.3, 12, 3), "Theta(n^-0.5)", {}, "violated"),
     "rough-exact": (N, JAGGED / N, "O(n^-0.5)", {"exact": True}, "consistent"),
     "logarithm-likely": (FAR, noisy(FAR**-0.5 * np.log(FAR), 0.02), "O(n^-0.5)", {}, "consistent"),
     "nears-zero": (STEPS, np.cos(STEPS / 39), "O(rho^k)", {"exact": True}, "consistent"),
@@ -47,13 +47,14 @@ GUARDS = {
 def test_a_guard_withholds_what_the_model_alone_would_say(name, monkeypatch):
     n, values, claim, options, unguarded = GUARDS[name]
     result = check_rate(n, values, claim, **options)
-    assert (result.verdict, result.ground.name) == ("inconclusive", name)
+    assert result.verdict == "inconclusive"
+    assert name in [each.name for each in (result.ground, *result.details)]
     monkeypatch.setattr(*SWITCHES[name])
     assert check_rate(n, values, claim, **options).verdict == unguarded
 
 
 GROUNDS = {
-    "logarithm-missing": (N, noisy(N**-0.5 * np.log(N), 0.02), "O(n^-0.5)", {}),
+    "logarithm-missing": (LONG, noisy(LONG**-0.5 * np.log(LONG)), "O(n^-0.5)", {}),
     "stalls": (STEPS, np.maximum(0.8**STEPS, 0.01), "O(rho^k)", {"exact": True}),
     "pace": (STEPS, STEPS**-2, "O(rho^k)", {"exact": True}),
     "cut-hides": (N, stuck_runs(), "O(n^-0.5)", {}),

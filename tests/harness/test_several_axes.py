@@ -69,7 +69,7 @@ DT = H[:, None]
         (H**2 + DT**2, "O(h^2 + dt^2)", HOLDS),
         (H + DT**2, "O(h^2 + dt^2)", FAILS),
         (H**2 + DT, "O(h^4 + dt)", OPEN),  # the term in h never shows
-        (abs(H**2 - DT / 10), "O(h^2 + dt)", HOLDS),  # true, though the errors cancel in places
+        (abs(H**2 - DT / 10), "O(h^2 + dt)", OPEN),  # true, but its ratio rises as errors cancel
         (H * DT, "O(h^2 + dt^2)", HOLDS),  # true, though it breaks each term alone
     ],
 )

@@ -11,10 +11,10 @@ from ....algorithms import BAAL, QBC, Passive, PrincipalAxis, Separator
 from ....algorithms.learners.separator_learner import SeparatorLearner
 from ....algorithms.learners.version_space import disagreement
 from ....bounds import covering
-from ...checks.panels import mean_series
 from ...core.figure import Panel, panel, series
 from ...core.runs import Floats
 from ...core.stored import ClaimRecord
+from ...panels.lines import mean_series
 from ...runner.evidence import Evidence
 from ...runner.experiment import Measure
 from ...runner.trial import Trial

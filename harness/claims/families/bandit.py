@@ -11,9 +11,9 @@ import numpy as np
 from ....algorithms import UCB, Arms, DecayingGreedy, EpsilonGreedy, UCBTuned, Uniform
 from ....algorithms.bandits.policy import RECOMMENDATIONS, Policy
 from ....bounds import regret
-from ...checks.panels import mean_series
 from ...core.figure import Panel, panel, series
 from ...core.stored import ClaimRecord
+from ...panels.lines import mean_series
 from ...runner.evidence import Evidence
 from ...runner.trial import Trial
 from .. import (

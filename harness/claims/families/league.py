@@ -6,10 +6,10 @@ from ....bounds import noisy
 from ...checks.judge import judge_rate
 from ...checks.limits import estimate_of
 from ...checks.options import RateOptions
-from ...checks.panels import mean_series
 from ...core.figure import Panel, Table, panel
 from ...core.stored import ClaimRecord
 from ...core.words import number, span
+from ...panels.lines import mean_series
 from ...runner.evidence import Evidence
 from ...runner.experiment import Measure
 from ..claim import Exhibit

@@ -9,10 +9,10 @@ import numpy as np
 from ....algorithms import OUCT, GreedyPosterior, Sphere, optimal_squared_distance
 from ....algorithms.optimizers.ouct import BayesianOptimizer
 from ....algorithms.planning.posterior import SAMPLERS, Posterior, as_weights, clipped_square, mcmc
-from ...checks.panels import mean_series
 from ...core.figure import Panel, panel, series
 from ...core.runs import Floats
 from ...core.stored import ClaimRecord
+from ...panels.lines import mean_series
 from ...runner.evidence import Evidence
 from ...runner.trial import Trial
 from .. import Beats, Claim, Control, Experiment, MatchesValue, StaysBelow, errata

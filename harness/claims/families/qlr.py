@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from ....algorithms import QLR
-from ...checks.panels import mean_series
 from ...core.figure import Panel, panel
 from ...core.stored import ClaimRecord
+from ...panels.lines import mean_series
 from ...runner.evidence import Evidence
 from .. import Claim, Control, Experiment, FollowsRate, NotReproduced
 from ..claim import Exhibit

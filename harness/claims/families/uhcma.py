@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from ....algorithms import UHCMA, Sphere
-from ...checks.panels import with_run_band
 from ...checks.statistic import Statistic, point_estimate
 from ...core.figure import Panel, panel
 from ...core.stored import ClaimRecord
+from ...panels.lines import with_run_band
 from ...runner.evidence import Evidence
 from ...runner.experiment import Measure
 from ...runner.trial import Trial

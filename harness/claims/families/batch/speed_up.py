@@ -9,10 +9,10 @@ import numpy as np
 
 from .....algorithms import BoxSampling, Corner, MaxUncertainty, Separator
 from .....bounds import batch, covering
-from ....checks.speed_up import speed_up_series
 from ....core.figure import Panel, panel, series
 from ....core.runs import Floats
 from ....core.stored import ClaimRecord
+from ....panels.lines import speed_up_series
 from ....runner.evidence import Evidence
 from ....runner.experiment import Measure
 from ... import Claim, Control, Experiment, SpeedsUp

@@ -1,45 +1,23 @@
-"""The curves that checks draw."""
+"""The figures of rates, on one axis or on a grid."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...bounds.rate import Rate
-from ..core.figure import Panel, Series, panel, series
+from ..checks.grid_claim import GridClaim, point_at
+from ..checks.grids import straightened
+from ..checks.prepare import Cells
+from ..checks.statistic import MEAN
+from ..core.figure import Panel, panel, series
 from ..core.runs import VALUE, Floats, Runs, mesh_of
 from ..core.verdict import Verdict
 from ..core.words import at_place
 from ..result import Result
-from .grid import ByAxis, edge_of, place_of, slices_of
-from .grid_claim import GridClaim, point_at
-from .limits import Estimate, estimate_of
-from .prepare import Cells, State
-from .statistic import MEAN, quantiles_of
+from .lines import mean_series, panel_of, with_run_band
 
 MOST_CURVES, MOST_POINTS = 6, 40
-
-
-def with_run_band(label: str, runs: Runs, centre: ArrayLike, explained: bool = True) -> Series:
-    """Draw a statistic inside the band that holds the middle 80% of the runs."""
-    if len(runs.values) == 1:
-        return series(label, "measured", runs.n, centre)
-    label += "; band: 80% of runs" * explained
-    return series(label, "measured", runs.n, centre, quantiles_of(runs.values, (0.1, 0.9)))
-
-
-def with_interval(label: str, n: ArrayLike, estimate: Estimate) -> Series:
-    return series(label, "measured", n, estimate.value, estimate.interval)
-
-
-def mean_series(label: str, runs: Runs) -> Series:
-    """Draw the mean with its 95% interval."""
-    return with_interval(label, runs.n, estimate_of(runs.values))
-
-
-def panel_of(runs: Runs, lines: list[Series], **options: object) -> Panel:
-    return panel(runs.label(runs.axis), runs.label(VALUE), lines, **options)
 
 
 def _some(count: int, most: int) -> np.ndarray:
@@ -50,10 +28,10 @@ def _some(count: int, most: int) -> np.ndarray:
     )
 
 
-def line_panel(line: Cells, result: Result, rate: Rate | None, given: Runs) -> Panel:
+def line(result: Result, cells: Cells, rate: Rate | None, runs: Runs) -> list[Panel]:
     """Draw the curve, its fitted slope in the window, and the claim's slope beside it."""
-    line, curve = line.at({line.name: _some(len(line.x), 2000)}), result.curve
-    runs = replace(given, axes=line.grids, values=line.values)
+    line, curve = cells.at({cells.name: _some(len(cells.x), 2000)}), result.curve
+    runs = replace(runs, axes=line.grids, values=line.values)
     if line.statistic == MEAN and np.any(runs.values < 0):  # a log axis cannot show such runs
         lines = [mean_series("mean; band: 95% interval", runs)]
     else:
@@ -73,7 +51,7 @@ def line_panel(line: Cells, result: Result, rate: Rate | None, given: Runs) -> P
         n, logs = curve.n[first:], curve.logs[first:]
         label = "the points that were judged"
         if not line.is_exact:
-            x = n**rate.stretch if rate and rate.exponential else line.axis.sign * np.log(n)
+            x = straightened(n, rate) * (1 if is_exponential else line.axis.sign)
             logs = logs.mean() + result.slope * (x - x.mean())
             label = (
                 f"fit: c = {-result.slope:.3g}"
@@ -87,38 +65,29 @@ def line_panel(line: Cells, result: Result, rate: Rate | None, given: Runs) -> P
             claimed = np.exp(np.minimum(logs[anchor] + shape - shape[anchor], 700))
             lines.append(series(f"slope of {rate}", "curve", shown[first:], claimed))
     window = None if line.is_exact else result.window
-    return panel_of(runs, lines, window=window, x_log=not is_exponential, y_log=True)
+    return [panel_of(runs, lines, window=window, x_log=not is_exponential, y_log=True)]
 
 
-def with_grid_panels(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> Result:
+def grid(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> list[Panel]:
     """Give each axis a panel, and add one in which the curves are divided by the claim."""
-    parts = ByAxis()
-    for name in runs.axes:
-        part = result.parts[name]
-        parts[name] = replace(part, panels=[_along(cells, name, claim, part, runs)])
-    panels = [part.panels[0] for part in parts.values()]
-    if claim and not claim.unknowns:
-        logs = np.where(cells.states == State.USABLE, cells.logs, np.nan) - claim.logs(
-            mesh_of(cells.grids)
-        )
-        divided = ratio_panel(
-            runs,
-            cells.grids,
-            np.exp(np.minimum(logs, 700)),
-            f"{cells.statistic.name} over the claim",
-        )
-        panels.append(replace(divided, title=f"Divided by {claim.statement}".replace(" * ", " ")))
-    return replace(result, parts=parts, panels=panels)
+    panels = [part.panels[0] for part in result.parts.values()]
+    if not claim or claim.unknowns:
+        return panels
+    ratios = np.exp(np.minimum(cells.usable_logs - claim.logs(mesh_of(cells.grids)), 700))
+    divided = ratio_panel(runs, cells.grids, ratios, f"{cells.statistic.name} over the claim")
+    return [*panels, replace(divided, title=f"Divided by {claim.statement}".replace(" * ", " "))]
 
 
-def _along(cells: Cells, name: str, claim: GridClaim | None, part: Result, runs: Runs) -> Panel:
-    slices = list(slices_of(cells, [next(other for other in cells.axes if other != name)]))
+def one_axis(
+    part: Result, cells: Cells, claim: GridClaim | None, runs: Runs, name: str
+) -> list[Panel]:
+    slices = list(cells.slices([next(other for other in cells.axes if other != name)]))
     shown, lines, guide = _some(len(cells.grids[name]), MOST_POINTS), [], []
     x = cells.grids[name][shown]
     for index in np.unique(np.linspace(0, len(slices) - 1, MOST_CURVES).round().astype(int))[::-1]:
         some, fixed = slices[index]
-        at = edge_of(some, name)
-        place, logs = {**fixed, **place_of(some, at)}, some.at(at).logs[shown]
+        at = some.edge(name)
+        place, logs = {**fixed, **some.place(at)}, some.at(at).logs[shown]
         lines.append(series(at_place(place), "measured", x, np.exp(logs)))
         if claim and claim.has_factor(name) and not claim.unknowns and np.isfinite(logs[-1]):
             shape = claim.logs({**place, name: x})
@@ -130,9 +99,7 @@ def _along(cells: Cells, name: str, claim: GridClaim | None, part: Result, runs:
                     np.exp(np.minimum(shape - shape[-1] + logs[-1], 700)),
                 )
             ]
-    is_speed = bool(
-        claim and claim.unknowns
-    )  # its slopes are not those of the curves that are drawn
+    is_speed = bool(claim and claim.unknowns)  # its slopes are not those of the curves drawn
     found = [
         f"slope {part.slope:.3g}" if part.slope is not None and not is_speed else "",
         part.verdict,
@@ -140,7 +107,7 @@ def _along(cells: Cells, name: str, claim: GridClaim | None, part: Result, runs:
     title = ": ".join(filter(None, [f"In {name}", ", ".join(filter(None, found))]))
     labels = runs.label(name), f"{cells.statistic.name} {runs.label(VALUE)}"
     scales = {"x_log": not (is_speed and name == cells.name), "y_log": True}
-    return panel(*labels, lines + guide, title=title, window=part.window, **scales)
+    return [panel(*labels, lines + guide, title=title, window=part.window, **scales)]
 
 
 def ratio_panel(runs: Runs, grids: Mapping[str, Floats], ratios: Floats, label: str) -> Panel:
