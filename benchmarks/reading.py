@@ -30,4 +30,4 @@ class WideCsv:
             pd.DataFrame(regrets).to_csv(f"{columns}.csv")
 
     def time_fit(self, columns):
-        fit_rate(f"{columns}.csv")
+        fit_rate(f"{columns}.csv", checkpoints=range(1, columns + 1))

@@ -24,6 +24,7 @@ def imported_packages():
 def test_the_dependencies_are_what_the_source_imports_each_with_a_floor():
     """The packages of the extras are imported by name, after `require_extra`."""
     declared = {line.partition(">=")[0].replace("-", "_") for line in PROJECT["dependencies"]}
+    declared = {"yaml" if name == "pyyaml" else name for name in declared}
     assert {name.lower() for name in set(imported_packages()) - sys.stdlib_module_names} == declared
 
 

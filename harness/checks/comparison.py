@@ -137,6 +137,9 @@ def _standings(groups: dict[str, Runs], axis: Axis, options: RateOptions) -> Ite
         # Going back from the end until a test fails needs no further share of the error rate.
         leads = low > 0 if low[-1] > 0 else high < 0
         has_few = min(len(runs.values), len(reference.values)) < MIN_RUNS and not options.exact
+        if options.optimum == "unknown":
+            yield replace(standing, words=note("limits-unknown"))
+            continue
         if has_few or standing.difference is None or not leads[-1]:
             why = {"needed": MIN_RUNS * has_few, "is_known": standing.difference is not None}
             yield replace(standing, words=note("no-leader", name=name, first=first, **why))

@@ -94,7 +94,8 @@ def _judge_growth(
     if options.optimum == "unknown":
         label, rate = f"change in {label}", rate and rate_of_differences(rate)
     elif options.optimum:
-        label += " minus the optimum"
+        label = f"gap in {label}"
+    runs = replace(runs, labels={**runs.labels, VALUE: label})
     if len(axes) == 1:
         figure = remark("line", cells=cells, rate=rate, runs=runs)
         result = replace(judge_line(cells, rate, options, label), figure=figure, notes=cells.notes)

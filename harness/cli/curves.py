@@ -51,12 +51,22 @@ def fit(
     runs_in: Annotated[
         str | None, typer.Option(metavar="rows|columns", help="Which way the runs lie in a matrix.")
     ] = None,
+    checkpoints: Annotated[
+        str | None,
+        typer.Option(
+            metavar="N,N,N",
+            help="If the file has none: 10,100,1000 or 1,1/2,1/4,... or 10:1e5 or first.",
+        ),
+    ] = None,
     restarts: Annotated[
         str | None, typer.Option(metavar="runs|resumed", help="What it means where n falls back.")
     ] = None,
     maximize: Annotated[
-        bool, typer.Option("--maximize", help="Values rise to the optimum.")
-    ] = False,
+        bool | None,
+        typer.Option(
+            "--maximize/--minimize", help="Whether values rise to the optimum.", show_default=False
+        ),
+    ] = None,
     function: Annotated[
         str | None, typer.Option(metavar="MODULE:NAME", help="The true value of a logged point.")
     ] = None,
@@ -82,6 +92,7 @@ def fit(
             maximize=maximize,
             runs_in=runs_in,
             restarts=restarts,
+            checkpoints=checkpoints,
             **options,
         )
     _finish(result, out, width, as_json)
@@ -236,5 +247,6 @@ def _print_result(result: "Result") -> None:
         print_table(table.header, table.rows)
     if result.members:
         print_text(
-            *(each.standing.words for each in result.members if each.standing), *result.notes
+            *dict.fromkeys(each.standing.words for each in result.members if each.standing),
+            *result.notes,
         )

@@ -224,6 +224,10 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         "The limit is unknown, so the changes between checkpoints were judged. That shows how fast "
         "the values approach their own limit, but not whether it is the right one."
     ),
+    "best-so-far": (
+        "These are best-so-far values. They use knowledge that a noisy optimiser lacks, and show a "
+        "faster rate than its recommendation has."
+    ),
     "signed": "Some values are negative, so the size of their mean is judged.",
     "in-probability": "A rate in probability is judged on the 0.9 quantile.",
     "holes": lambda places, count: (
@@ -291,10 +295,6 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "below-envelope": (
         "The runs stay below the theorem's bound, constants included, but they do not show its "
         "rate yet. Only a longer range can show it."
-    ),
-    "rows-dwindle": (
-        "The rows become fewer toward the end, which could hide runs that crashed. If fewer runs "
-        "were planned there, give --planned-stops."
     ),
     # Several axes
     "by-axis": _by_axis,
@@ -402,6 +402,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         f"{ahead} is ahead of {behind} "
         + (f"from {at_place(place)} on." if place else "at the last checkpoint.")
     ),
+    "limits-unknown": "The limits are unknown, so the lower value need not be the better one.",
     "no-leader": _no_leader,
     # Running until decided
     "no-run": "No run finished in time. Allow more time, or start with a shorter range.",

@@ -19,7 +19,8 @@ def overlay(
         lines.append(with_interval(label, axis.turned(runs.n), estimate_for(runs.values, options)))
     if not place:  # the claim's slope, through the first group's curve
         lines += [line for line in own.series if line.style == "curve"]
-    y_label = f"{options.statistic.name} " * (not options.exact) + first.label(VALUE)
+    y_label = "gap in " * bool(options.known_optimum) + first.label(VALUE)
+    y_label = f"{options.statistic.name} " * (not options.exact) + y_label
     scales = {"x_log": own.x_log} | ({} if options.optimum == "unknown" else {"y_log": True})
     title = f"At {at_place(place)}" if place else ""
     return [panel(first.label(first.axis), y_label, lines, title=title, **scales)]

@@ -2,118 +2,98 @@
 
 import re
 import shlex
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from ..checks.thresholds import MIN_RUNS
-from .kinds import kinds_of
-from .records import Choices, Records
-
-FILE_PATTERN, RUN_PATTERN = PATTERNS = "file-pattern", "run-pattern"
-_TYPED = re.compile(r"[^\W\d]\D*|-?(0\.0*)?\d\.?\d{0,2}0*(\.0)?(e[-+]?\d+)?")  # and not measured
+from .names import kinds_of, plain
+from .table import OTHER, PATTERNS, STATED, Choices, Table, constant, joined, renamed, split
 
 
-def split_by_patterns(parts: list[Records], patterns: Collection[str]) -> list[Records]:
-    if FILE_PATTERN in patterns:
-        kinds = kinds_of({part.source for part in parts})
-        parts = [_within(part, kinds[part.source]) for part in parts]
-    if RUN_PATTERN not in patterns:
-        return parts
-    if unnamed := [part.source for part in parts if part.runs is None]:
-        raise ValueError(f"{unnamed[0]} has no column of runs for --by run-pattern: give --run")
-    kinds, split = kinds_of(_run_names(parts)), []
-    for part in parts:
-        rows = np.array([kinds[str(name)] for name in part.runs.categories])[part.runs.codes]
-        for kind in pd.unique(rows):
-            kept = part.where(rows == kind)
-            split.append(_within(replace(kept, runs=kept.runs.remove_unused_categories()), kind))
-    return split
+def groups_of(tables: Sequence[Table], choices: Choices) -> Iterator[tuple[str, Table]]:
+    """Join all tables, and give one for each group, with its name."""
+    frames = []
+    for index, table in enumerate(tables):
+        rows, runs = table.rows, table.rows.run.array
+        if table.naming not in ("shared", "unsure"):
+            runs = renamed(runs, f"{index} ".__add__)
+        file, holds = constant(table.source, len(rows)), rows.get("holds", False)
+        frames.append(rows.assign(run=runs, table=np.int32(index), file=file, holds=holds))
+    rows, patterns = joined(frames), [by for by in (choices.by or "").split(",") if by in PATTERNS]
+    for by in patterns:
+        cells = rows[PATTERNS[by]].array
+        rows[by] = renamed(cells, kinds_of(cells.categories, stars_last=True).__getitem__)
+    for names, group in split(rows, ["group", *patterns]):
+        stated = [c for c in group if c.startswith(STATED) and group[c].nunique() > 1]
+        stated = [] if choices.by else stated
+        settings = [column.removeprefix(STATED) for column in stated]
+        for values, own in split(group, stated):
+            name = ", ".join(filter(None, [*names, *map("{}={}".format, settings, values)]))
+            table = _as_one([tables[index] for index in own.table.unique()])
+            if len(own) == 1 < len(rows) / 2 and not table.is_described:
+                raise ValueError(
+                    f"{table.source}, line {own.index[0]}: the group {name!r} has only this row. "
+                    "If it is a total, or a slip in a name, remove or correct it."
+                )
+            grouped_by = [*table.grouped_by, *patterns, *settings]
+            yield name, replace(table, rows=own, grouped_by=grouped_by)
 
 
-def _within(part: Records, kind: str) -> Records:
-    return replace(part, group=", ".join(dict.fromkeys(filter(None, [part.group, kind]))))
+def _as_one(tables: list[Table]) -> Table:
+    first, notes = tables[0], [note for table in tables for note in table.notes]
+    for table in tables:
+        if [*map(plain, table.labels)] != [*map(plain, first.labels)]:
+            raise ValueError(
+                f"{first.source} gives {' and '.join(first.labels)}, but {table.source} gives "
+                f"{' and '.join(table.labels)}: name the columns with --x and --y"
+            )
+    is_mixed = any(table.naming != first.naming for table in tables)
+    return replace(first, naming="local" if is_mixed else first.naming, notes=notes)
 
 
-def _run_names(parts: list[Records]) -> set[str]:
-    return {str(name) for part in parts if part.runs is not None for name in part.runs.categories}
-
-
-def refuse_unlike_runs(parts: list[Records], run: Any, choices: Choices, notes: list[str]) -> None:
-    """`run` numbers the run of each row, across all the parts. With --by, it is only noted."""
-    if any(part.unused is None for part in parts):
-        return
-    is_named = bool(choices.run) or all(p.runs is not None and not p.has_local_runs for p in parts)
-    shared = [
-        name for name in parts[0].unused or () if all(name in (p.unused or ()) for p in parts)
-    ]
-    found = {name: _values_of_setting(name, parts, run, is_named) for name in shared}
-    # A setting that each file holds explains their names too.
-    if not (choices.run or any(len(values) > 1 for values in found.values())):
-        found[FILE_PATTERN] = _kinds_of_files(parts, is_named)
-        found[RUN_PATTERN] = {*kinds_of(_run_names(parts)).values()}
-    found = {by: kinds for by, kinds in found.items() if len(kinds) > 1}
-    found = {by: kinds for by, kinds in found.items() if by not in choices.patterns}
+def refuse_unlike_runs(table: Table, choices: Choices) -> None:
+    """The rows are in order of their runs. With --by, what is pooled is only noted."""
+    settings = [c for c in table.rows if c.startswith((OTHER, STATED)) and _is_setting(table, c)]
+    found = {column.partition(" ")[2]: {*table.rows[column].unique()} for column in settings}
+    if not found and not table.is_described:  # a setting that each file holds explains its name too
+        found = _unlike_names(table, "file", choices) | _unlike_names(table, "run", choices)
     if not found or choices.by == "none":
         return
-    subjects = {FILE_PATTERN: "the files' names", RUN_PATTERN: "the runs' names"}
+    subjects = {by: f"the {name}s' names" for by, name in [*PATTERNS.items(), ("file", "file")]}
     differences = ", and in ".join(
-        f"{subjects.get(by, f'the column {by!r}')} (such as {' and '.join(sorted(kinds)[:2])})"
+        f"{subjects.get(by, repr(by))} (such as {' and '.join(sorted(kinds)[:2])})"
         for by, kinds in found.items()
     )
-    grouped = [*parts[0].grouped_by, *choices.patterns]
-    remedy = f"Give --by {shlex.quote(','.join([*grouped, *found]))} for a slope of each kind"
-    # A column that is called run says that its names are those of runs, however unlike they are.
-    are_declared = found == {RUN_PATTERN: _run_names(parts)} and not parts[0].are_runs_guessed
-    if choices.by or are_declared:
-        notes.append(f"Runs that differ in {differences} were pooled. {remedy}.")
-        return
-    raise ValueError(
-        f"{parts[0].source}: the runs differ in {differences}. {remedy}, or --by "
-        f"{shlex.quote(','.join(grouped) or 'none')} if they are all runs of one thing."
-    )
+    remedy = f"Give --by {shlex.quote(','.join([*table.grouped_by, *found]))} for a slope of each"
+    if not choices.by:
+        raise ValueError(
+            f"{table.source}: the runs differ in {differences}. {remedy}, or --by "
+            f"{shlex.quote(','.join(table.grouped_by) or 'none')} if they are runs of one thing."
+        )
+    table.notes.append(f"Runs that differ in {differences} were pooled. {remedy}.")
 
 
-def _kinds_of_files(parts: list[Records], is_named: bool) -> set[str]:
-    files = {part.source for part in parts}
-    kinds = {*kinds_of(files).values()}
-    # Files that share out named runs among them may be called anything.
-    are_shares = is_named and len(_run_names(parts)) == sum(len(p.runs.categories) for p in parts)
-    return set() if are_shares and 2 * len(kinds) > len(files) else kinds
-
-
-def _values_of_setting(name: str, parts: list[Records], run: Any, is_named: bool) -> set[str]:
+def _is_setting(table: Table, column: str) -> bool:
     """A column is a setting if it stays the same along each run, and differs between runs."""
-    cells = pd.api.types.union_categoricals([(part.unused or {})[name] for part in parts])
-    n = np.concatenate([part.n for part in parts])
-    rows = pd.DataFrame({"run": run, "n": n, "label": cells.codes})
-    pairs = rows.drop_duplicates(["run", "label"])
-    if not pairs["run"].is_unique:
-        return set()
-    values = {str(cells.categories[code]) for code in pairs["label"].unique()}
-    is_shared = 2 * len(values) <= len(pairs)
-    if len(pairs) == len(rows):  # each row is a run, so the column may only restate n
-        is_setting = is_shared and not rows.drop_duplicates(["n", "label"])["n"].is_unique
-    else:
-        is_setting = is_shared or not is_named or _were_chosen(values)
-    return values if is_setting else set()
+    if table.naming == "rows":  # it must then do more than restate n
+        return not table.rows.drop_duplicates(["n", column]).n.is_unique
+    changes = np.diff(table.rows[column].array.codes) != 0
+    return bool(changes.any() and np.all(np.diff(table.rows.run.array.codes)[changes]))
 
 
-def _were_chosen(values: set[str]) -> bool:
-    """A value for each run is a setting only if someone typed it. A start time is none."""
-    is_few = len(values) < MIN_RUNS and len({*kinds_of(values).values()}) > 1
-    return is_few and all(map(_TYPED.fullmatch, values))
-
-
-def refuse_stray_groups(groups: Mapping[str, list[Records]]) -> None:
-    """A line of totals, or a name with a slip in it, would be a group of one row."""
-    sizes = {name: sum(len(part.n) for part in parts) for name, parts in groups.items()}
-    for name, (part, *_) in groups.items():
-        if sizes[name] == 1 < max(sizes.values()) and type(part) is Records:  # and no peer's
-            raise ValueError(
-                f"{part.source}, line {part.lines[0]}: the group {name!r} has only this row. If it "
-                "is a total, or a slip in a name, remove or correct it."
-            )
+def _unlike_names(table: Table, column: str, choices: Choices) -> dict[str, set[str]]:
+    """Only a word such as seed, or a column of runs, says that a number in a name is a run's."""
+    pattern, given = f"{column}-pattern", f"{choices.run},{choices.by}".split(",")
+    has_names = column == "file" or (table.naming in ("shared", "unsure") and not choices.run)
+    if not has_names or column in given or pattern in given:
+        return {}
+    names = [*table.rows[column].unique()]
+    stated, kinds = ({*kinds_of(names, stars_last).values()} for stars_last in (False, True))
+    if 1 < len(kinds) < len(names):
+        return {pattern: kinds}
+    if len(stated) > 1 and (column == "file" or table.naming == "unsure"):
+        return {pattern if len(kinds) > 1 and column == "run" else column: stated}
+    if len(kinds) > 1 and not re.search(r"\d", "".join(names)):
+        table.notes.append(f"Runs with names such as {names[0]} and {names[1]} were pooled.")
+    return {}

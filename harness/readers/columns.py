@@ -4,57 +4,38 @@ import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
 
 from ..checks.thresholds import MIN_RUNS
 from . import names
-from .names import names_a_run, plain, reads_as_error
-from .records import Choices
-from .sheet import Sheet
+from .names import RUN_NUMBER, plain, reads_as_error
+from .sheet import Sheet, as_numbers
+from .table import PATTERNS, Choices
+
+SHORT_TABLE = 20  # checkpoints, as in a solver's table; a training log has more
+NUMBERED = re.compile(r"(?:[a-z]+[ _=]*)?(\d[\d.,\s'’/]*(e[-+]?\d+)?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Columns:
-    axes: list[str]  # the checkpoints, and then any further axes; empty in a matrix
-    values: list[str]  # each gets a slope of its own, unless they are runs
+    axes: list[str]  # the checkpoints, and then any further axes
+    values: list[str]  # each gets a slope of its own, unless they are a matrix
     runs: list[str]
     groups: list[str]
-    are_values_runs: bool = False
+    unused: list[str]
+    is_matrix: bool = False
     passed_over: Sequence[str] = ()
 
     def __str__(self) -> str:
-        first, last = self.values[0], self.values[-1]
-        used = f"n = {self.axes[0]!r}, value = {' and '.join(map(repr, self.values))}"
-        if self.are_values_runs:
-            used = f"n = {self.axes[0]!r}, and a run in each of {first!r} to {last!r}"
-        if self.runs not in ([], ["file"]):
-            used += f", run = {'+'.join(self.runs)!r}"
-        if self.passed_over:
-            used += f" (and not {', '.join(self.passed_over)})"
-        if self.axes[1:]:
-            used += f"; further axes: {', '.join(self.axes[1:])}"
-        return used + (f"; grouped by {', '.join(self.groups)}" if self.groups else "")
-
-
-def find(sheet: Sheet, usual: Sequence[str]) -> list[str]:
-    return [column for name in usual for column in sheet.by_plain_name.get(name, ())]
-
-
-def named(sheet: Sheet, given: str | None, flag: str) -> list[str]:
-    """The columns that the user named."""
-    found = []
-    for name in [given] if given in sheet.columns else given.split(",") if given else []:
-        matches = [name] if name in sheet.columns else find(sheet, [plain(name)])
-        if not matches and (name, flag) == ("none", "--by"):
-            continue
-        if not (matches or (name == "file" and flag in ("--by", "--run"))):
-            raise ValueError(f"{sheet.name} has no column {name!r} for {flag}: {listed(sheet)}")
-        found.append(matches[0] if matches else name)
-    return found
-
-
-def listed(sheet: Sheet) -> str:
-    more = ", ..." if len(sheet.columns) > 12 else ""
-    return f"its columns are {', '.join(sheet.columns[:12])}{more}"
+        values = f"values in {self.values[0]!r} to {self.values[-1]!r}"
+        values = values if self.is_matrix else f"value = {' and '.join(map(repr, self.values))}"
+        used = ", ".join([*(f"n = {x!r}" for x in self.axes[:1]), values])
+        used += f", run = {'+'.join(self.runs)!r}" * (self.runs not in ([], ["file"]))
+        used += f" (and not {', '.join(self.passed_over)})" * bool(self.passed_over)
+        used += f"; further axes: {', '.join(self.axes[1:])}" * (len(self.axes) > 1)
+        return used + f"; grouped by {', '.join(self.groups)}" * bool(self.groups)
 
 
 def is_unnamed(column: str) -> bool:
@@ -62,63 +43,82 @@ def is_unnamed(column: str) -> bool:
 
 
 def columns_of(sheet: Sheet, choices: Choices) -> Columns:
-    given_x, given_y = named(sheet, choices.x, "--x"), named(sheet, choices.y, "--y")
-    runs = named(sheet, choices.run, "--run") or find(sheet, names.RUNS)[:1]
-    groups = named(sheet, choices.by, "--by") if choices.by else find(sheet, names.GROUPS)
+    given_x, given_y = sheet.named(choices.x, "--x"), sheet.named(choices.y, "--y")
+    runs = sheet.named(choices.run, "--run") or sheet.find(names.RUNS)[:1]
+    is_grouped = choices.by and not {*choices.by.split(",")} <= {*PATTERNS}
+    groups = sheet.named(choices.by, "--by") if is_grouped else sheet.find(names.GROUPS)
     groups = [column for column in groups if column not in given_x[1:]]
-    xs, ys = given_x[:1] or checkpoint_columns(sheet, choices), find(sheet, names.VALUES)
+    is_counted = choices.checkpoints is not None
+    xs = given_x[:1] or ([] if is_counted else checkpoint_columns(sheet, choices))
     taken = {*xs[:1], *given_x, *runs, *groups}
-    others = [c for c in sheet.columns if c not in taken and not is_unnamed(c)]
-    errors = [column for column in others if reads_as_error(column)]
+    others = [column for column in sheet.columns if column not in taken]
+    errors, ys = [*filter(reads_as_error, others)], sheet.find(names.VALUES)
     ys = [y for y in ys if y not in taken]
-    if (
-        not given_x
-        and (precisions := find(sheet, names.PRECISIONS))
-        and not (xs and (given_y or errors or ys))
-    ):
+    precisions = [] if given_x or is_counted else sheet.find(names.PRECISIONS)
+    if precisions and not (xs and (given_y or errors or ys)):
         xs, ys = precisions, ys or xs  # a cost: evaluations against a precision
-    if not xs:
-        return Columns([], given_y or others, runs, groups)
-    axes = [xs[0], *given_x[1:]]
-    if given_y or (ys and choices.runs_in != "columns"):
-        are_runs = len(given_y) > 1 and choices.runs_in == "columns"
-        passed_over = [] if given_y else [y for y in dict.fromkeys(ys + errors) if y != ys[0]]
-        return Columns(axes, given_y or ys[:1], runs, groups, are_runs, xs[1:] + passed_over)
-    if not runs and (run_columns := _run_columns(others, choices)):
-        return Columns(axes, run_columns, runs, groups, are_values_runs=True)
-    if not errors:
-        hint = " If each of the others is a run, give --runs-in columns." if others[1:] else ""
+    cells = [c for c in others if not (is_unnamed(c) or plain(c) in names.SUMMARIES)]
+    numbered, matrix = [*filter(NUMBERED.fullmatch, cells)], []
+    are_norms = any(map(reads_as_error, numbered[:3])) and len(numbered) < 4
+    if not (xs or given_y) and (not sheet.has_header or (len(numbered) > 2 and not are_norms)):
+        matrix = numbered
+    elif not (xs or is_counted):
         raise ValueError(
-            f"{sheet.name}: name the column of values with --y; {listed(sheet)}. Several, with "
+            f"{sheet.name}: name the column of checkpoints with --x; {sheet.listed}. If it has "
+            "none, give --checkpoints, such as 1,1/2,1/4,... if each row halves h."
+        )
+    elif choices.runs_in == "columns" or not (given_y or ys or runs):
+        matrix = given_y or (cells if choices.runs_in == "columns" else _run_columns(cells))
+    if not (values := matrix or given_y or ys[:1] or errors):
+        hint = " If each of the others is a run, give --runs-in columns." if cells[1:] else ""
+        raise ValueError(
+            f"{sheet.name}: name the column of values with --y; {sheet.listed}. Several, with "
             f"commas, get a slope each.{hint}"
         )
-    return Columns(axes, errors, runs, groups, passed_over=xs[1:])
+    axes, used = [*xs[:1], *given_x[1:]], {*xs[:1], *values}
+    unused = [column for column in others if column not in used]
+    passed_over = [y for y in dict.fromkeys(ys + errors) if y in unused and not given_y]
+    return Columns(axes, values, runs, groups, unused, bool(matrix), xs[1:] + passed_over)
 
 
 def checkpoint_columns(sheet: Sheet, choices: Choices) -> list[str]:
-    """The best first."""
-    usual = dict.fromkeys(filter(None, [choices.letter, *names.CHECKPOINTS]))
-    if found := find(sheet, list(usual)):
+    """Find the columns that could be the checkpoints, the best first."""
+    if found := sheet.find(dict.fromkeys(filter(None, [choices.letter, *names.CHECKPOINTS]))):
         return found
-    if len(found := find(sheet, names.OTHER_CHECKPOINTS)) > 1:
-        flags = " or ".join(f"--x {shlex.quote(column)}" for column in found)
-        raise ValueError(f"{sheet.name}: several columns could be the checkpoints. Give {flags}.")
+    if len(found := sheet.find(names.OTHER_CHECKPOINTS)) > 1:
+        raise _which_axis(sheet, found)
     return found
 
 
-def _run_columns(others: list[str], choices: Choices) -> list[str]:
-    """Such as run_1, run_2; but L1, L2 are norms, and p1, p2 may be degrees."""
-    others = [column for column in others if plain(column) not in names.SUMMARIES]
-    if choices.runs_in == "columns":
-        return others
-    runs = [column for column in others if names_a_run(column)]
-    if len(runs) > 1:
+def _which_axis(sheet: Sheet, columns: list[str]) -> ValueError:
+    flags = " or ".join(f"--x {shlex.quote(column)}" for column in columns)
+    return ValueError(f"{sheet.name}: several columns could be the checkpoints. Give {flags}.")
+
+
+def _run_columns(others: list[str]) -> list[str]:
+    """Find columns such as run_1 and run_2. L1 and L2 are norms, and p1 and p2 may be degrees."""
+    if len(runs := [*filter(RUN_NUMBER.search, others)]) > 1:
         return runs
     stems = {re.sub(r"_?\d+$", "", plain(column)) for column in others}
-    if stems == {""} and [*map(int, others)] in ([*range(k, k + len(others))] for k in (0, 1)):
-        return others  # as pandas numbers the columns of an array
-    return (
-        others
-        if len(others) >= MIN_RUNS and len(stems) == 1 and stems <= {*names.VALUES, ""}
-        else []
-    )
+    is_of_pandas = others == [*map(str, range(len(others)))]
+    are_alike = len(others) >= MIN_RUNS and len(stems) == 1 and stems <= {*names.VALUES, ""}
+    return others if is_of_pandas or are_alike else []
+
+
+def refuse_doubtful_axis(sheet: Sheet, frame: Any, columns: Columns, choices: Choices) -> None:
+    """In a solver's table the iterations may be an outcome, and anywhere t may be a clock."""
+    if choices.x or not columns.axes:
+        return
+    x = columns.axes[0]
+    n, name = np.unique(as_numbers(frame[x].iloc[:5000]).dropna()), plain(x)
+    rivals = names.MESHES if name not in ("n", *names.MESHES) else []
+    for rival in sheet.find(names.AXES if name == "t" or len(n) == 1 else rivals):
+        varies = frame[rival].iloc[:5000].nunique() >= max(3, len(n))
+        if rival != x and varies and len(n) <= SHORT_TABLE:
+            raise _which_axis(sheet, [x, rival])
+    is_geometric = len(n) > 2 and 0 < 30 * n[0] < n[-1] and np.ptp(n[1:] / n[:-1]) < 0.1
+    if name == "t" and np.any(n % 1) and not is_geometric:
+        raise ValueError(
+            f"{sheet.name}: {x!r} is not in whole numbers, so it may be the time on a clock and "
+            f"not a count of steps. Give --x {x} to use it, or --x with another column."
+        )

@@ -2,7 +2,7 @@
 
 import itertools
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,29 +13,30 @@ from pydantic_core import from_json
 
 from ..core.extras import require_extra
 from .delimited import HEAD_LINES, read_delimited
-from .header import header_row, is_number
-from .sheet import FAILED_CELLS, Sheet, frame_sheet, reading
+from .header import header_row, is_header
+from .names import plain
+from .sheet import FAILED_CELLS, Sheet, frame_sheet
+from .table import Choices
 
 MAX_BYTES = 4 * 10**9
 MAX_WORKBOOK_BYTES = 100 * 10**6
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".jsonl", ".ndjson", ".npy", ".npz")
 
 
-def open_sheet(path: Path) -> Sheet:
+def open_sheet(path: Path, choices: Choices) -> Sheet:
     suffix = path.suffix.lower()
-    limit = MAX_WORKBOOK_BYTES if suffix == ".xlsx" else MAX_BYTES
-    if path.stat().st_size > limit:
-        raise ValueError(
-            f"{path} is over the limit of {limit // 10**6:,} MB: keep fewer checkpoints"
-        )
     if suffix in (".xls", ".ods", ".pkl", ".pickle", ".pt", ".mat", ".h5"):
         raise ValueError(f"{path}: save it as one of {', '.join(SUFFIXES)}")
-    read = _READERS.get(suffix, read_delimited)
-    return reading(path, lambda: read(path))
+    readers = {".xlsx": _workbook, ".parquet": _parquet, ".json": _exported_scalars}
+    read = (readers | dict.fromkeys([".jsonl", ".ndjson"], _lines)).get(suffix)
+    wanted = f"{choices.x or ''},{choices.y or ''}".split(",")
+    return read(path) if read else read_delimited(path, {plain(name) for name in wanted} - {""})
 
 
 def _workbook(path: Path) -> Sheet:
     require_extra("openpyxl", "tables")
+    if path.stat().st_size > MAX_WORKBOOK_BYTES:
+        raise ValueError(f"it is over the limit of {MAX_WORKBOOK_BYTES // 10**6} MB for a workbook")
     sheets = pd.read_excel(
         path, sheet_name=None, header=None, dtype=object, keep_default_na=False, na_values=[""]
     )
@@ -44,16 +45,16 @@ def _workbook(path: Path) -> Sheet:
         raise ValueError(f"it must have one sheet with a table, and has {list(tables)}")
     (cells,) = tables.values()
     header = header_row(cells.head(HEAD_LINES).to_numpy().tolist())
-    has_header = not all(is_number(cell) and not pd.isna(cell) for cell in cells.iloc[header])
+    has_header = is_header(cells.iloc[header].fillna(""))
     frame = cells.iloc[header + has_header :].set_axis(cells.iloc[header], axis=1)
     sheet = frame_sheet(str(path), frame, frame.index + 1, has_header)
 
-    def load(wanted: Sequence[str], as_typed: Collection[str]) -> Any:
-        part = sheet.load(wanted)
-        failed = {name: FAILED_CELLS for name in wanted if name not in as_typed}
-        return part.mask(part.isin(failed)).infer_objects()
+    def load(as_typed: Collection[str]) -> Any:
+        whole = sheet.load(())
+        failed = {name: FAILED_CELLS for name in whole if name not in as_typed}
+        return whole.mask(whole.isin(failed)).infer_objects()
 
-    return replace(sheet, read=load)
+    return replace(sheet, load=load)
 
 
 def _parquet(path: Path) -> Sheet:
@@ -81,16 +82,14 @@ def _record(path: Path, number: int, line: str) -> dict[str, Any]:
 
 
 def _exported_scalars(path: Path) -> Sheet:
-    """TensorBoard's download of one curve, a list of [wall time, step, value]."""
+    """Read TensorBoard's download of one curve, a list of [wall time, step, value]."""
     rows = from_json(path.read_bytes())
     if not (isinstance(rows, list) and all(isinstance(r, list) and len(r) == 3 for r in rows)):
-        raise ValueError(
-            f"it is no download from TensorBoard: save it as one of {', '.join(SUFFIXES)}"
-        )
+        raise ValueError("it is no download from TensorBoard: save it as CSV or JSON Lines")
     return frame_sheet(str(path), pd.DataFrame(rows, columns=["Wall time", "Step", "Value"]))
 
 
-def _numpy(path: Path) -> Sheet:
+def open_arrays(path: Path) -> dict[str, Any]:
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
@@ -98,7 +97,7 @@ def _numpy(path: Path) -> Sheet:
     try:
         with path.open("rb") as file:
             stored = np.load(file, allow_pickle=False)
-            arrays = {"": stored} if isinstance(stored, np.ndarray) else dict(stored)
+            return {"": stored} if isinstance(stored, np.ndarray) else dict(stored)
     except ValueError as error:
         if "pickle" not in str(error):
             raise
@@ -106,35 +105,3 @@ def _numpy(path: Path) -> Sheet:
             "it holds Python objects, or is no NumPy file. Objects are never unpickled, since that "
             "can run code: save plain numbers, with NaN after the end of a short run"
         ) from None
-    return _of_arrays(str(path), arrays)
-
-
-def _of_arrays(name: str, stored: dict[str, Any]) -> Sheet:
-    if len(stored) == 1 and (only := next(iter(stored.values()))).dtype.names:
-        return frame_sheet(name, pd.DataFrame(only))
-    arrays = {key: a for key, a in stored.items() if np.size(a) > 1 and a.dtype.kind in "fiub"}
-    shapes = {array.shape for array in arrays.values()}
-    if not arrays:
-        raise ValueError("it holds no array of numbers")
-    if len(arrays) == 1:
-        (cells,) = arrays.values()
-        if cells.ndim > 2:
-            raise ValueError(
-                f"its array has the shape {cells.shape}: save one matrix for each setting, as "
-                "named arrays of an .npz file"
-            )
-        return frame_sheet(name, pd.DataFrame(cells), has_header=False)
-    if len(shapes) == 1 and len(min(shapes)) == 1:
-        return frame_sheet(name, pd.DataFrame(arrays))
-    return replace(frame_sheet(name, pd.DataFrame()), arrays=arrays)
-
-
-_READERS = {
-    ".xlsx": _workbook,
-    ".parquet": _parquet,
-    ".jsonl": _lines,
-    ".ndjson": _lines,
-    ".json": _exported_scalars,
-    ".npy": _numpy,
-    ".npz": _numpy,
-}

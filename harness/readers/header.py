@@ -16,16 +16,20 @@ def is_number(cell: Any) -> bool:
     return bool(_NUMBER.fullmatch(str(cell)))
 
 
+def is_header(row: Any) -> bool:
+    """Say whether a row holds words, or the 0, 1, 2 with which pandas heads an array."""
+    cells = [str(cell).strip().removesuffix(".0") for cell in row]
+    return cells == [*map(str, range(len(cells)))] or not all(map(is_number, cells))
+
+
 def header_row(rows: list[list[Any]]) -> int:
-    """The first row with two usual names; or the fullest before the numbers start.
+    """Find the first row with two usual names, or else the fullest before the numbers start.
 
     In a table with no header, it is the first row of numbers.
     """
     rows = [[cell for cell in row[:500] if not pd.isna(cell) and str(cell).strip()] for row in rows]
     for index, row in enumerate(rows):
-        if sum(plain(str(cell)) in USUAL for cell in row) >= 2 and not any(
-            map(is_number, row[1:2])
-        ):
+        if sum(plain(str(cell)) in USUAL for cell in row) >= 2 and not is_number(row[1]):
             return index
     filled = [*map(len, rows)]
     widest = Counter(count for count in filled if count > 1).most_common(1)

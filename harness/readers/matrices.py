@@ -1,119 +1,117 @@
-"""Arrays and matrices: which way do the runs lie, and which line holds the checkpoints?"""
+"""Matrices, whose checkpoints and whose direction the file or the user must state."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import replace
+from fractions import Fraction
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..checks.thresholds import MIN_RUNS
 from ..core.runs import Floats
+from .columns import NUMBERED, Columns, is_unnamed
+from .names import RUN_NUMBER
+from .sheet import Sheet, as_numbers
+from .table import Choices, Table
 
-CLEAR_TREND, NO_TREND = 4.0, 2.5  # in standard deviations of a rank correlation
+HOW = (
+    "Give --checkpoints with their values, as 10,100,1000; with the first three, as 1,2,3,... or "
+    "1,1/2,1/4,...; with the ends of a geometric grid, as 10:1e5; or as first, if they stand in "
+    "the first row or column."
+)
 
 
-@dataclass(frozen=True)
-class Matrix:
-    """Numbers as they were saved, with the labels of their rows and columns where there are any."""
+def checkpoints_of(given: Any, count: int) -> Floats:
+    """Read what --checkpoints says. A rule, unlike a list, gives as many as are needed."""
+    text, steps = given if isinstance(given, str) else "", np.arange(count)
+    try:
+        cells = map(Fraction, text.removesuffix(",...").replace(":", ",").split(","))
+        n = np.array([*map(float, cells if text else given)])
+        with np.errstate(all="raise"):
+            if ":" in text:
+                n = np.geomspace(*n.reshape(2), num=count)
+            elif text.endswith("...") and np.allclose(np.diff(n), n[2] - n[1], atol=0):
+                n = n[0] + (n[1] - n[0]) * steps
+            elif text.endswith("..."):
+                is_geometric = np.allclose(n[1:] / n[:-1], n[1] / n[0])
+                n = n[0] * (n[1] / n[0]) ** steps if is_geometric else n[:0]
+    except (ValueError, TypeError, ArithmeticError, IndexError):
+        n = np.zeros(0)
+    if not (len(n) and np.all(np.isfinite(n) & (n >= 0)) and len(np.unique(n)) == len(n)):
+        raise ValueError(f"{given!r:.60} gives no distinct checkpoints from 0 up. {HOW}")
+    return n
 
-    name: str
-    cells: Floats
-    rows: Floats | None = None
-    columns: Floats | None = None
 
-    @classmethod
-    def unlabelled(cls, name: str, cells: Floats) -> "Matrix":
-        """Its first column or row may be the checkpoints, as a stack of arrays has them."""
-        rows = columns = None
-        if _reads_as_checkpoints(cells[0], cells[1:]) and cells[0, 0] < cells[0, -1]:
-            columns = cells[0]
-        if _reads_as_checkpoints(cells[:, 0], cells[:, 1:].T):
-            rows, columns = cells[:, 0], None
-        return cls(name, cells[int(columns is not None) :, int(rows is not None) :], rows, columns)
+def counted_checkpoints(rows: Any, choices: Choices) -> tuple[str, Floats]:
+    """Give the rows of each curve the checkpoints in turn, and name their axis."""
+    places = rows.groupby(["group", "run"], observed=True).cumcount().to_numpy()
+    if len(n := checkpoints_of(choices.checkpoints, count := places.max(initial=0) + 1)) != count:
+        raise ValueError(f"the longest curve has {count:,} rows, so it needs as many --checkpoints")
+    return "h" if n[0] > n[-1] else "n", n[places]
 
-    def by_run(self, runs_in: str | None) -> tuple[Floats, Floats, str]:
-        """The checkpoints, a row for each run, and words that say how it was read."""
-        way = runs_in or self._only_way()
-        table, labels = (self.cells, self.columns) if way == "rows" else (self.cells.T, self.rows)
-        words = f"a run in each {way[:-1]}"
-        if labels is None or (_counts(labels) and labels[0] == 0):
-            return np.arange(1.0, table.shape[1] + 1), table, f"{words}, with n counted from 1"
-        line = "row" if way == "rows" else "column"
-        return (
-            labels,
-            table,
-            f"{words}, with n from {labels[0]:g} to {labels[-1]:g} in the first {line}",
-        )
 
-    def _only_way(self) -> str:
-        count, width = self.cells.shape
-        if self.rows is not None and self.columns is None and 1 < width < MIN_RUNS:
-            raise ValueError(
-                f"{self.name} has no header, and its {width} columns of values may be runs or "
-                "different curves. Give --runs-in columns if they are runs. Otherwise number them, "
-                "as in --x 1 --y 2,3, for a slope of each."
-            )
-        if min(count, width) == 1:
-            return "rows" if count == 1 else "columns"
-        # Independent runs come in no order, so the values can have a trend in one direction only.
-        along_rows, along_columns = _trend(self.cells), _trend(self.cells.T)
-        if (
-            max(along_rows, along_columns)
-            >= CLEAR_TREND
-            > NO_TREND
-            > min(along_rows, along_columns)
-        ):
-            return "rows" if along_rows > along_columns else "columns"
-        are_checkpoints = [
-            each is not None and not _counts(each) for each in (self.columns, self.rows)
-        ]
-        # A rising line of seeds is no axis, so the values must not trend the other way instead.
-        trends = (along_rows, along_columns) if are_checkpoints[0] else (along_columns, along_rows)
-        if sum(are_checkpoints) == 1 and trends[1] <= max(NO_TREND, trends[0]):
-            return "rows" if are_checkpoints[0] else "columns"
-        table = " If one column holds n and another the values, number them, as in --x 1 --y 2."
+def read_matrix(
+    sheet: Sheet, frame: Any, columns: Columns, table: Table, choices: Choices
+) -> Table:
+    """`table` describes the rows of `frame`, and gets a row for each of its cells."""
+    cells, rows = sheet.block(frame, columns.values), table.rows
+    if columns.axes:
+        way, x, n = "columns", columns.axes[0], sheet.checkpoints(frame[columns.axes[0]])
+    else:
+        way, n = _way_and_checkpoints(sheet, frame, columns, cells, choices)
+        x = "h" if n[0] > n[-1] else "n"
+    index = frame.iloc[:, 0].astype(str)  # pandas saves the rows' names in an unnamed first column
+    if way == "columns":
+        cells, names = cells.T, columns.values
+        naming = "shared" if RUN_NUMBER.search(names[0]) else "local"
+    elif columns.runs:
+        names, naming = rows.run, "shared"
+    elif is_unnamed(sheet.columns[0]) and index.is_unique and not index.str.isdecimal().all():
+        names, naming = index, "unsure"
+    else:
+        names, naming = [*map(str, range(len(cells)))], "local"
+    # Empty cells at a run's end are no rows, since it stopped there. If every run has gaps, each
+    # was logged at steps of its own. What is empty in all runs may be a failure of all.
+    is_filled = ~np.isnan(cells)
+    is_kept = np.logical_or.accumulate(is_filled[:, ::-1], axis=1)[:, ::-1]
+    is_kept = is_filled if np.all(np.any(is_kept & ~is_filled, axis=1)) else is_kept
+    is_kept = is_kept | ~is_filled.any(axis=0) | ~is_filled.any(axis=1, keepdims=True)
+    is_kept[0] &= columns.axes != [] or not np.allclose(cells[0], n, atol=0)  # that is no run
+    (run, step), runs = np.nonzero(is_kept), pd.Categorical(names, [*dict.fromkeys(names)])
+    rows = rows.iloc[run if way == "rows" else step]
+    rows = rows.assign(run=runs[run], n=n[step], value=cells[is_kept])
+    notes = [*table.notes, f"There is a run in each {way[:-1]}, with n from {n[0]:g} to {n[-1]:g}."]
+    return replace(table, rows=rows, labels=(x, "value"), notes=notes, naming=naming)
+
+
+def _way_and_checkpoints(
+    sheet: Sheet, frame: Any, columns: Columns, cells: Floats, choices: Choices
+) -> tuple[str, Floats]:
+    lines, given = {"rows": cells[0], "columns": cells[:, 0]}, choices.checkpoints
+    ways = [way for way, line in lines.items() if len(line) > 1]
+    if columns.runs not in ([], ["file"]) or RUN_NUMBER.search(columns.values[0]):
+        ways = ["columns" if RUN_NUMBER.search(columns.values[0]) else "rows"]
+    if given is None:  # the header or the index may hold them, unless it only counts from 0
+        header = [NUMBERED.findall(column)[0][0] for column in columns.values if sheet.has_header]
+        header = sheet.numbers(pd.Series(header, [1] * len(header), object, "header"))
+        index = as_numbers(frame.iloc[:, 0]).dropna() if is_unnamed(sheet.columns[0]) else []
+        stated = {"rows": header, "columns": np.array(index, float)}
+        stated = {way: n for way, n in stated.items() if np.any(n != range(len(n)))}
+        ways = ["rows"] if len(ways) > 1 and np.any(np.diff(header) != 1) else ways
+    elif str(given) == "first":
+        stated = lines
+    else:
+        tried = [choices.runs_in] if choices.runs_in else ways
+        stated = {way: checkpoints_of(given, len(lines[way])) for way in tried}
+    fitting = [way for way in stated if len(stated[way]) == len(lines[way])]
+    ways = [way for way in ways if given is None or way in fitting] or ways[:1]
+    (height, width), ways = cells.shape, [choices.runs_in] if choices.runs_in else ways
+    found = f"{sheet.name} holds {height:,} rows of {width:,} numbers"
+    if len(ways) != 1:
         raise ValueError(
-            f"{self.name} holds {count:,} rows of {width:,} numbers, and the runs could lie either "
-            f"way. Give --runs-in rows for {count:,} runs, or --runs-in columns for {width:,}."
-            + (table if width < MIN_RUNS and self.rows is None else "")
+            f"{found}, and the runs could lie either way. Give --runs-in rows for {height:,} runs, "
+            f"or --runs-in columns for {width:,}. If the columns are different curves, number "
+            f"them, as in --x 1 --y 2,3. {'' if fitting else HOW}"
         )
-
-
-def _counts(labels: Floats) -> bool:
-    return bool(np.all(np.diff(labels) == 1))
-
-
-def is_regular(values: Floats) -> bool:
-    """Evenly spaced on a linear or a logarithmic scale, up to rounding."""
-    scales = [values, np.log(values)] if values.min() > 0 else [values]
-    return any(np.allclose(np.diff(x), np.mean(np.diff(x)), rtol=0.1, atol=0) for x in scales)
-
-
-def _reads_as_checkpoints(line: Floats, others: Floats) -> bool:
-    steps = np.diff(line)
-    if len(line) < 4 or not others.size or not np.isfinite(line).all() or line.min() < 0:
-        return False
-    if not (np.all(steps > 0) or np.all(steps < 0)):
-        return False
-    if steps[0] > 0 and not np.any(line % 1):
-        known = others[np.isfinite(others)]
-        stands_apart = np.any(known % 1) or line[-1] > 2 * known.max(initial=0)
-        return bool(stands_apart or is_regular(line))
-    if _are_round(line) and not _are_round(others[0]) and steps[0] < 0:  # as 0.5, 0.2, 0.1 are
-        return True
-    # Exact errors can be as regular as step sizes, but those differ from the lines beside them.
-    return is_regular(line) and not np.allclose(line, others[0], rtol=0.5, atol=0)
-
-
-def _are_round(values: Floats) -> bool:
-    return all(math.isclose(float(f"{value:.1e}"), value) for value in values)
-
-
-def _trend(cells: Floats) -> float:
-    """Of the columns' means with their order."""
-    is_known = np.isfinite(cells)
-    means = np.sum(cells, axis=0, where=is_known) / np.maximum(is_known.sum(axis=0), 1)
-    ranks = pd.Series(means[is_known.any(axis=0)]).rank().to_numpy()
-    if len(ranks) < 3 or np.ptp(ranks) == 0:
-        return 0.0
-    return abs(float(np.corrcoef(ranks, np.arange(len(ranks)))[0, 1])) * (len(ranks) - 1) ** 0.5
+    if ways[0] not in fitting:
+        raise ValueError(f"{found}, and no checkpoints that fit them. {HOW}")
+    return ways[0], checkpoints_of(stated[ways[0]], 0)

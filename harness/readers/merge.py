@@ -1,165 +1,72 @@
-"""Merging one group's files: which run each row belongs to, and which rows are copies."""
+"""From one group's rows as they were saved to one row for each run and checkpoint, in order."""
 
 import shlex
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..core.runs import Floats
+from ..checks.axis import goes_to_zero
 from ..core.words import counted
 from .apart import refuse_unlike_runs
-from .names import plain
-from .records import Choices, Records
-from .restarts import with_restarts_resolved, with_resumed_files_joined
+from .restarts import with_restarts
+from .table import OTHER, Choices, Table
 
 
-@dataclass(frozen=True)
-class Rows:
-    """Sorted by run, and then by n."""
-
-    run: Any
-    n: Floats
-    values: Floats
-
-    @property
-    def starts(self) -> Any:
-        return np.flatnonzero(np.append(True, self.run[1:] != self.run[:-1]))
-
-    @property
-    def ends(self) -> Floats:
-        """Each run's last n."""
-        return self.n[np.append(self.starts[1:], 0) - 1]
-
-    def where(self, kept: Any) -> "Rows":
-        return self if kept.all() else Rows(self.run[kept], self.n[kept], self.values[kept])
-
-
-@dataclass(frozen=True)
-class Merged:
-    rows: Rows
-    are_independent: bool  # each row counts as a run of its own
-    is_certain: bool  # and the file says so
-    names: list[str]  # of the runs, in order, if they mean the same in other files
-
-
-def merge(parts: list[Records], choices: Choices, notes: list[str]) -> Merged:
-    """Whatever is done to the rows is added to `notes`."""
-    _refuse_unusable(parts)
-    parts = _without_copies([_without_unlogged(part, notes) for part in parts], notes)
-    parts = with_resumed_files_joined(parts, choices, notes)
-    parts = [with_restarts_resolved(part, choices, notes) for part in parts]
-    n, values = (np.concatenate([getattr(p, name) for p in parts]) for name in ("n", "values"))
-    run, keys = _run_numbers(parts)
-    are_named_apart = len(pd.unique(run)) == len(n) > 1
-    are_independent = are_named_apart or any(map(_has_several_rows_at_each_n, parts))
-    refuse_unlike_runs(parts, np.arange(len(n)) if are_independent else run, choices, notes)
-    if are_independent:
-        # Rows at different n are independent, so any pairing of them is as good as another.
-        run = pd.Series(n).groupby(n).cumcount().to_numpy()
-        notes.append("Rows with the same n count as independent runs.")
-    rows = _sorted_rows(parts, run, n, values, notes)
-    if failed := len(np.unique(rows.run[np.isinf(rows.values)])):
-        failed = int(np.isinf(rows.values).sum()) if are_independent else failed
-        notes.append(f"{counted(failed, 'run')} failed, with an empty or infinite value: censored.")
-    is_named = not are_independent and all(scope is None for scope, _ in keys)
-    names = [str(keys[number][1]) for number in rows.run[rows.starts]] if is_named else []
-    return Merged(rows, are_independent, are_named_apart or parts[0].are_rows_runs, names)
-
-
-def _refuse_unusable(parts: list[Records]) -> None:
-    for part in parts:
-        if [*map(plain, part.labels)] != [*map(plain, parts[0].labels)]:
-            raise ValueError(
-                f"{parts[0].source} gives {' and '.join(parts[0].labels)}, but {part.source} gives "
-                f"{' and '.join(part.labels)}: name the columns with --x and --y"
-            )
-
-
-def _without_copies(parts: list[Records], notes: list[str]) -> list[Records]:
-    if len(parts) == 1:
-        return parts
-    kept: dict[int, Records] = {}
-    for index, part in enumerate(parts):
-        names = [] if part.runs is None else [*part.runs.categories]
-        # Runs that failed, or that are one number, can be alike without being copies.
-        is_telling = np.isfinite(part.values).sum() > 1
-        key = hash((part.n.tobytes(), part.values.tobytes(), *names)) if is_telling else index
-        original = kept.setdefault(key, part)
-        if original is not part:
-            notes.append(f"{part.source} repeats {original.source}, and was left out.")
-    return list(kept.values())
-
-
-def _run_numbers(parts: list[Records]) -> tuple[Any, list[tuple[int | None, Any]]]:
-    """Each row's run; and each run's name, after the file within which it holds, if any."""
-    numbers: dict[Any, int] = {}
-    columns = []
-    for index, part in enumerate(parts):
-        if part.runs is None:
-            columns.append(np.full(len(part.n), numbers.setdefault((index, None), len(numbers))))
-        else:
-            scope = index if part.has_local_runs else None
-            known = [
-                numbers.setdefault((scope, name), len(numbers)) for name in part.runs.categories
-            ]
-            columns.append(np.array(known)[part.runs.codes])
-    return np.concatenate(columns), list(numbers)
-
-
-def _without_unlogged(part: Records, notes: list[str]) -> Records:
-    """A checkpoint that is empty in every run, while later ones are not, was never measured."""
-    is_finite = np.isfinite(part.values)
-    if is_finite.all() or not is_finite.any():
-        return part
-    kept = np.isin(part.n, part.n[is_finite]) | (part.n > part.n[is_finite].max())
-    if not kept.all():
-        notes.append(f"In {part.source}, {np.sum(~kept):,} rows lie where no run has a value.")
-    return part.where(kept)
-
-
-def _has_several_rows_at_each_n(part: Records) -> bool:
-    return part.are_rows_runs or (part.runs is None and 2 * len(pd.unique(part.n)) <= len(part.n))
-
-
-def _sorted_rows(
-    parts: list[Records], run: Any, n: Floats, values: Floats, notes: list[str]
-) -> Rows:
-    is_sorted = np.all((np.diff(run) > 0) | ((np.diff(run) == 0) & (np.diff(n) >= 0)))
-    order = np.arange(len(n)) if is_sorted else np.lexsort((n, run))
-    rows = Rows(run[order], n[order], values[order])
-    is_repeat = (np.diff(rows.run) == 0) & (np.diff(rows.n) == 0)
-    if (differs := is_repeat & (rows.values[1:] != rows.values[:-1])).any():
-        raise _two_values(parts, order[differs.argmax() :][:2])
+def merged(table: Table, choices: Choices, is_exact: bool) -> Table:
+    table = table if is_exact else _without_unlogged(table)
+    rows, is_repeat = _in_order(with_restarts(table, choices))
+    is_certain = table.naming == "rows" or len(rows) == rows.run.nunique() > 1
+    if is_certain or (table.naming == "none" and is_repeat.mean() >= 0.5):
+        table.notes.append("Rows with the same n count as independent runs.")
+        refuse_unlike_runs(table := replace(table, rows=rows, naming="rows"), choices)
+        # Rows at different n are independent, so any pairing of them will do.
+        rows, _ = _in_order(rows.assign(run=pd.Categorical(rows.groupby("n").cumcount())))
+        # If they become ever fewer, that may be by crashes, unless each is known to be a run.
+        counts = rows.groupby("n").size()
+        dwindles = counts.is_monotonic_decreasing and counts.nunique() > 1
+        return replace(table, rows=rows, are_stops_planned=is_certain or not dwindles)
     if is_repeat.any():
-        notes.append(f"{counted(int(is_repeat.sum()), 'duplicate row')} were left out.")
-    return rows.where(np.append(True, ~is_repeat))
+        values = rows.value.fillna(np.inf).to_numpy()
+        if (differs := is_repeat & (values != np.roll(values, 1))).any():
+            raise _two_values(rows.iloc[differs.argmax() - 1], rows.iloc[differs.argmax()], table)
+        count, file = counted(int(is_repeat.sum()), "duplicate row"), rows.file[is_repeat].iloc[0]
+        table.notes.append(f"{count} were left out, the first in {file}.")
+        rows = rows[~is_repeat]
+    refuse_unlike_runs(table := replace(table, rows=rows), choices)
+    return table
 
 
-def _two_values(parts: list[Records], pair: Any) -> ValueError:
-    (first, i), (second, j) = (_row_at(parts, row) for row in pair)
-    ours, theirs = first.unused or {}, second.unused or {}
-    differing = [name for name in ours if name in theirs and ours[name][i] != theirs[name][j]]
-    by = shlex.quote(",".join([*first.grouped_by, *differing[:1]]))
+def _without_unlogged(table: Table) -> Table:
+    """A checkpoint that is empty in every run, while later ones are not, was never measured."""
+    n, is_filled = table.rows.n.to_numpy(), table.rows.value.notna().to_numpy()
+    if is_filled.all() or not is_filled.any():
+        return table
+    x = -n if goes_to_zero(table.labels[0], n) else n
+    if not (is_kept := np.isin(x, x[is_filled]) | (x > x[is_filled].max())).all():
+        table.notes.append(f"{np.sum(~is_kept):,} rows lie where no run has a value.")
+    return replace(table, rows=table.rows[is_kept])
+
+
+def _in_order(rows: Any) -> tuple[Any, Any]:
+    """Sort by run and then by n, and mark each row that has both of them from the row before."""
+    run, n = rows.run.array.codes, rows.n.to_numpy()
+    if not np.all((run[1:] > run[:-1]) | ((run[1:] == run[:-1]) & (n[1:] >= n[:-1]))):
+        rows, run, n = rows.iloc[order := np.lexsort((n, run))], run[order], n[order]
+    return rows, np.append(False, (run[1:] == run[:-1]) & (n[1:] == n[:-1]))
+
+
+def _two_values(a: Any, b: Any, table: Table) -> ValueError:
+    names = [c.removeprefix(OTHER) for c in a.index if c.startswith(OTHER) and a[c] != b[c]]
+    by = shlex.quote(",".join([*table.grouped_by, *names[:1]]))
     remedy = (
-        f"They differ in {differing[0]!r}. Give --by {by} for a slope at "
-        "each of its values, or add it to --run if they are runs of one thing, or to --x if it is "
-        "a second axis."
-        if differing
+        f"They differ in {names[0]!r}. Give --by {by} for a slope at each of its values, or add it "
+        "to --run if they are runs of one thing, or to --x if it is a second axis."
+        if names
         else "If they are different algorithms, give --by with their column, or --by file. If each "
         "file numbers its own runs, give --run file,COLUMN. If the run was resumed, give "
         "--restarts resumed. If n is the wrong column, or needs a second axis, give --x."
     )
-    return ValueError(
-        f"{first.source}, line {first.lines[i]} and {second.source}, line {second.lines[j]} give "
-        f"one run two values at n = {first.n[i]:g}. {remedy}"
-    )
-
-
-def _row_at(parts: list[Records], row: int) -> tuple[Records, int]:
-    for part in parts:
-        if row < len(part.n):
-            return part, row
-        row -= len(part.n)
-    raise IndexError(row)
+    places = f"{a.file}, line {a.name} and {b.file}, line {b.name}"
+    return ValueError(f"{places} give one run two values at n = {a.n:g}. {remedy}")

@@ -1,6 +1,8 @@
 """What the names of columns, runs and files say. Lists are in order of preference."""
 
+import os
 import re
+from collections.abc import Collection
 
 _STEP_SIZES = ["h", "dt", "dx"]
 CHECKPOINTS = [
@@ -28,31 +30,49 @@ GROUPS = [
     "algorithm", "algo", "optimizer", "optimiser", "method", "solver", "policy", "function",
     "problem", "dimension", "dim",
 ]  # fmt: skip
-USUAL = {*CHECKPOINTS, *OTHER_CHECKPOINTS, *PRECISIONS, *VALUES, *RUNS, *GROUPS}
+AXES = {*CHECKPOINTS, *OTHER_CHECKPOINTS, *PRECISIONS}
+USUAL = {*AXES, *VALUES, *RUNS, *GROUPS}
 SUMMARIES = {"total", "totals", "sum", "mean", "average", "avg", "median", "std", "sd", "overall"}
 
 _NORM = re.compile(r"(?<![a-z])([lh][ _^]?(\d|inf|infty|∞)|norm|residual)(?![a-z\d])")
 _ORDERS = {"order", "orders", "rate", "rates", "eoc", "ratio", "slope", "log", "log10", "ln"}
 _SPREADS = {"std", "sd", "sem", "stderr", "var", "ci"}
-_COUNTED = "|".join([*RUNS, "version", "job", "worker", "shard", "part", "split", "fold", "r", "s"])
+_COUNTED = "|".join([*RUNS, "version", "job", "worker", "shard", "part", "fold"])
 RUN_NUMBER = re.compile(rf"((?<![a-z])(?:{_COUNTED})[ _=-]?)\d+(?!\.?\d)", re.IGNORECASE)
+_CLOCK = r"\d\d[-:]?\d\d(?:[-:]?\d\d)?"
+_STAMP = rf"20\d\d-?[01]\d-?[0-3]\d(?:[T_ -]?{_CLOCK})?|[A-Z][a-z]{{2}}\d\d_{_CLOCK}"
+_NUMBER = re.compile(rf"{_STAMP}|(?=[a-f]*\d)[\da-f]{{6,}}|(?<!\.bz)\d+(?:\.\d+)?(?:e[-+]?\d+)?")
+# Such a column tells which run it was, or when and where it ran, but not what ran.
+BOOKKEEPING = re.compile(
+    rf"(.*[._])?({'|'.join(RUNS)}|instance|(uu|p)?id|host(name)?|date|time(stamp)?)|started"
+    r"|elapsed.*|duration|seconds|(run|wall)time|unnamed.*"
+)
 
 
 def plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip("# \t").casefold())
 
 
-def words_in(name: str) -> set[str]:
-    return set(re.split(r"[\W_]+", name.casefold()))
-
-
 def reads_as_error(name: str) -> bool:
-    """Such as test_error or L2; but a logarithm has another slope, and an order has none."""
-    words = words_in(name)
+    """Recognise names such as test_error or L2, but not those of logarithms or orders."""
+    words = set(re.split(r"[\W_]+", name.casefold()))
     is_error = words & {*VALUES, "errors"} or _NORM.search(name.casefold())
     return plain(name) == "error_rate" or bool(is_error and not words & (_ORDERS | _SPREADS))
 
 
-def names_a_run(name: str) -> bool:
-    """Such as run_3, seed=7 or error_rep2."""
-    return bool(RUN_NUMBER.search(name))
+def kinds_of(names: Collection[str], stars_last: bool = False) -> dict[str, str]:
+    """Put a star for each number that a name calls a run's, as in seed_3.
+
+    With `stars_last`, a name that has none loses its last number, date or id instead.
+    """
+    folder, kinds = os.path.dirname(min(names, default="")), {}
+    while not all(name.startswith(os.path.join(folder, "")) for name in names) and folder.strip(
+        os.sep
+    ):
+        folder = os.path.dirname(folder)  # the folders that all share say nothing about a run
+    for name in names:
+        kind, count = RUN_NUMBER.subn(r"\1*", name.removeprefix(folder))
+        if stars_last and not count and (numbers := [*_NUMBER.finditer(kind)]):
+            kind = f"{kind[: numbers[-1].start()]}*{kind[numbers[-1].end() :]}"
+        kinds[name] = folder + kind
+    return kinds

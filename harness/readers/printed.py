@@ -2,59 +2,90 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .header import header_row, is_number
+from .names import AXES, plain
 
-TITLE = "table"  # the column that tells several tables of one file apart
-_BARS = re.compile(r"[|│║&]")
-_RULE = re.compile(r"[\s|+:=_~*#\u2500-\u257f-]*|\s*\\(begin|end|caption|label|centering).*")
+TITLE = "table"  # the column that tells apart the tables of one file that have the same header
+_BARS = re.compile(r"[|│║┆&]")
+_TYPES = r"([\s│┆]*\b((U?Int|Float|[iuf])\d+\b\??|String\b|str\b)|\s*<\w+>)+[\s│]*"  # of columns
+_MARKUP = r"\s*\\(begin|end|caption|label|centering).*"
+_RULE = re.compile(rf"[\s|+:=_~*#\u2500-\u257f-]*|{_MARKUP}|{_TYPES}")
 _LATEX_RULE = re.compile(r"\\(hline|\w+rule|cline)(\(\w+\))?(\{[\d-]+\})?")
-_NAMED_NUMBER = re.compile(r"([^\W\d][\w ]*?) *[=:] *([-+]?\d[\d.]*(?:[eE][-+]?\d+)?)")
+_NUMBER = r"[-+]?(?:\d[\d.]*(?:e[-+]?\d+)?|nan\b|inf\b)"
+_NAMED_NUMBER = re.compile(rf"([^\W\d][\w ]*?) *[=:] *({_NUMBER})", re.IGNORECASE)
+Cells = dict[int, list[str]]  # by line
 
 
-def printed_table(lines: list[str]) -> Any:
-    """A DataFrame of text, indexed by line, with numbered columns if it has no header."""
+def printed_table(lines: list[str], wanted: Collection[str]) -> Any:
+    """Give a DataFrame of text, indexed by line, with numbered columns if it has no header."""
     kept = {i: _without_markup(line) for i, line in enumerate(lines, 1)}
     kept = {i: re.sub(r"^[#%]", " ", line) for i, line in kept.items() if not _RULE.fullmatch(line)}
     named = {i: dict(_NAMED_NUMBER.findall(line)) for i, line in kept.items()}
     named = {i: pairs for i, pairs in named.items() if len(pairs) > 1}
     if len(named) > max(2, len(kept) / 2):  # lines such as h=0.1 error=3e-3
         return pd.DataFrame([*named.values()], [*named], dtype=object)
-    has_bars = (
-        2 * sum(bool(_BARS.search(line)) and bool(re.search(r"\d", line)) for line in kept.values())
-        > len(kept) / 2
-    )
-    split = _by_bars if has_bars else _by_spaces
-    cells = {i: split(line) for i, line in kept.items()}
-    top = list(cells)[header_row(list(cells.values()))]
-    is_headed = not all(map(is_number, filter(None, cells[top])))
-    later = {i: row for i, row in cells.items() if i > top or (i == top and not is_headed)}
-    width = Counter(map(len, later.values())).most_common(1)[0][0] if later else 0
-    body = [i for i, row in later.items() if row != cells[top] or not is_headed]
-    body = [i for i in body if _is_a_row(cells[i], width)]
-    if 2 * sum(is_number(cells[i][0]) for i in body) > len(body):  # so "Degree 2" is a title
-        body = [i for i in body if is_number(cells[i][0]) or not cells[i][0]]
-    header = cells[top] if is_headed else None
-    if not has_bars and body and {len(cells[i]) for i in body} != {len(header or cells[top])}:
-        header, rows = _by_position(kept[top] if is_headed else "", [kept[i] for i in body])
-    else:
-        rows = [cells[i] for i in body]
-    frame = pd.DataFrame(rows, body, dtype=object).replace("", None)
-    if has_bars and 2 * frame.iloc[:, :1].count().sum() < len(frame):
+    barred = [line for line in kept.values() if _BARS.search(line) and re.search(r"\d", line)]
+    has_bars = 4 * len(barred) > len(kept)
+    cells = {i: (_by_bars if has_bars else _by_spaces)(line) for i, line in kept.items()}
+    top, titles = _chosen(_tables(cells, wanted), cells, wanted)
+    header, rows = cells.get(top), [cells[i] for i in titles]
+    if not has_bars and {*map(len, rows)} != {len(header or rows[0])}:
+        header, rows = _by_position(kept.get(top, ""), [kept[i] for i in titles])
+    frame = pd.DataFrame(rows, [*titles], dtype=object).replace("", None)
+    if has_bars and 2 * sum(bool(row[0]) for row in rows) < len(rows):
         frame[0] = frame[0].ffill()  # a scheme is named on the first of its rows only
-    if header:
-        if frame.shape[1] > len(header):
-            raise ValueError(
-                f"line {frame.iloc[:, -1].dropna().index[0]}: more cells than the header has"
-            )
-        frame = frame.reindex(columns=range(len(header))).set_axis(header, axis=1)
-    if is_headed and len(titles := _titles(kept, body, top, frame.iloc[:, 0].duplicated())) > 1:
-        frame[TITLE] = pd.Series(titles).reindex(body).ffill()
-    return frame
+    if not header:
+        return frame
+    if frame.shape[1] > len(header):
+        line = frame.iloc[:, -1].first_valid_index()
+        raise ValueError(f"line {line}: more cells than the header has")
+    frame = frame.reindex(columns=range(len(header))).set_axis(header, axis=1)
+    return frame.assign(**{TITLE: [*titles.values()]}) if len({*titles.values()}) > 1 else frame
+
+
+def _tables(cells: Cells, wanted: Collection[str]) -> dict[int, dict[int, str]]:
+    """Give the title of each row, by the line of its header, which is 0 if it has none."""
+    width = Counter(len(row) for row in cells.values() if any(map(is_number, row))).most_common(1)
+    body = {i for i, row in cells.items() if _is_a_row(row, width[0][0] if width else 0)}
+    if 2 * sum(is_number(cells[i][0]) for i in body) > len(body):  # so "Degree 2" is a title
+        body = {i for i in body if is_number(cells[i][0]) or not cells[i][0]}
+    tables: dict[int, dict[int, str]] = {}
+    top, title, above, seen = 0, "", [], set()
+    for i, row in cells.items():
+        if i not in body:
+            above.append(i)
+            continue
+        wordy = [line for line in above if len(cells[line]) > 1]
+        best = wordy[header_row([cells[line] for line in wordy])] if wordy else 0
+        names = {plain(cell) for cell in cells.get(best, ())}
+        if best and (not tables or names & {*AXES, *wanted} or len(cells[best]) == len(row) > 2):
+            top, seen = next((t for t in tables if cells.get(t) == cells[best]), best), {row[0]}
+        # A title starts another curve only if the first column starts again.
+        if above and (row[0] in seen or not tables):
+            others = [" ".join(cells[line]) for line in above if cells[line] != cells.get(top)]
+            title, earlier = "".join(others[-1:]), {*tables.get(top, {}).values()}
+            title = f"{title} ({len(earlier) + 1})".strip() if title in {"", *earlier} else title
+        tables.setdefault(top, {})[i], above = title, []
+        seen.add(row[0])
+    return tables
+
+
+def _chosen(tables: dict[int, dict], cells: Cells, wanted: Collection[str]) -> tuple[int, dict]:
+    if not (tables := {top: rows for top, rows in tables.items() if len(rows) > 1} or tables):
+        raise ValueError("it holds no table with rows of numbers")
+    fitting = [top for top in tables if {*wanted} <= {*map(plain, cells.get(top, ()))}]
+    if len(fitting := fitting or [*tables]) > 1:
+        raise ValueError(
+            f"it holds several tables, at lines {' and '.join(map(str, fitting[:2]))}. Name "
+            "columns that only one of them has, with --x and --y"
+        )
+    return fitting[0], tables[fitting[0]]
 
 
 def _without_markup(line: str) -> str:
@@ -63,24 +94,9 @@ def _without_markup(line: str) -> str:
         line = re.sub(r"\s*\\(?:times|cdot)\s*10\^\{?([-+]?\d+)\}?", r"e\1", line)
         line = re.sub(r"\b(2|10)\^\{(-?\d\d?)\}", lambda m: repr(int(m[1]) ** int(m[2])), line)
         line = line.replace("\\|", " ").replace("|", " ")  # the bars of a norm
+    line = re.sub(r"^(\s*(?:Row|\d+) )│(?=[^│]*$)", r"\1 ", line)  # after Julia's row numbers
     # An order in brackets after its error, as in 1.5e-2 (2.00).
     return re.sub(r"(?<=\d) *\((-?[\d.]+|-+)\)", lambda found: " " * len(found[0]), line)
-
-
-def _titles(lines: dict[int, str], body: list[int], top: int, is_again: Any) -> dict[int, str]:
-    """By each table's first row. It follows a header, or a title where n starts again."""
-    header, rows, above = lines[top].split(), set(body), []
-    titles: dict[int, str] = {}
-    for i, line in lines.items():
-        if i not in rows:
-            above.append(line.split())
-            continue
-        others = [words for words in above if words != header]
-        if not titles or header in above or (others and is_again[i]):
-            title = " ".join(others[-1] if others else header)
-            titles[i] = f"{title} ({len(titles) + 1})" if title in titles.values() else title
-        above = []
-    return titles
 
 
 def _by_spaces(line: str) -> list[str]:
@@ -93,15 +109,11 @@ def _by_bars(line: str) -> list[str]:
 
 
 def _is_a_row(cells: list[str], width: int) -> bool:
-    """And not a title, or a footer such as "Overall order: 2.0"."""
+    """Tell a row from a title, or from a footer such as "Overall order: 2.0"."""
     numbers = sum(map(is_number, cells))
-    has_label = any(cell.endswith((":", "=")) for cell in cells)
-    return (
-        len(cells) > 1
-        and numbers > 0
-        and not has_label
-        and (len(cells) == width or 2 * numbers >= len(cells) or is_number(cells[0]))
-    )
+    if len(cells) < 2 or not numbers or any(cell.endswith((":", "=")) for cell in cells):
+        return False
+    return len(cells) == width or 2 * numbers >= len(cells) or is_number(cells[0])
 
 
 def _by_position(header: str, body: list[str]) -> tuple[list[str] | None, list[list[str]]]:

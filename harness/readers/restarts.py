@@ -1,6 +1,5 @@
 """Where n falls back: either another run starts, or the same one was resumed from a checkpoint."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,7 +7,7 @@ import pandas as pd
 
 from ..core.runs import Floats
 from ..core.words import counted, number
-from .records import Choices, Records
+from .table import OTHER, Choices, Table, constant
 
 LONG_LOG = 20  # rows; a shorter stretch is more likely one scheme's part of a convergence table
 ASK = (
@@ -18,113 +17,70 @@ ASK = (
 
 
 def forward(n: Floats) -> Floats:
-    """As it grows along the rows. A step size is usually listed from large to small."""
-    return -n if np.sum(np.diff(n) < 0) > np.sum(np.diff(n) > 0) else n
+    """Turn n so that it grows along the rows. A step size is usually listed from large to small."""
+    return -n if np.sum(n[1:] < n[:-1]) > np.sum(n[1:] > n[:-1]) else n
 
 
-def falls_in(n: Floats) -> Any:
-    """The rows at which n starts again, if it mostly goes one way."""
-    steps = np.diff(forward(n))
-    falls = np.flatnonzero(steps < 0) + 1
-    return falls if len(falls) < len(n) / 4 and np.sum(steps == 0) <= len(n) / 4 else falls[:0]
+def with_restarts(table: Table, choices: Choices) -> Any:
+    """Number the runs, and leave out the rows that a resumed run went back over."""
+    rows, is_named = _with_files_joined(table, choices), table.naming != "none"
+    if np.any(np.diff(rows.run.array.codes) < 0):
+        rows = rows.iloc[np.argsort(rows.run.array.codes, kind="stable")]
+    run, x, values = rows.run.array.codes, forward(rows.n.to_numpy()), rows.value.to_numpy()
+    is_new = np.append(True, run[1:] != run[:-1])
+    back = np.flatnonzero(~is_new[1:] & (x[1:] <= x[:-1])) + 1
+    is_log = table.naming != "rows" and (choices.restarts or len(back) <= len(x) / 4)
+    back = back[(x[back] < x[back - 1]) | (values[back] != values[back - 1])]
+    if not (len(back) and is_log):
+        return rows
+    first = (starts := np.flatnonzero(is_new))[np.searchsorted(starts, back, "right") - 1]
+    is_start = (x[back] <= np.maximum(x[first + 1], 2 * x[first])) & (x[back] < x[back - 1])
+    for setting in (rows[column].array.codes for column in rows if column.startswith(OTHER)):
+        changes = np.flatnonzero((np.diff(setting) != 0) & ~is_new[1:]) + 1
+        is_start |= np.isin(back, changes) & np.isin(changes, back).all()
+    if choices.restarts:
+        is_start[:] = choices.restarts == "runs"
+    elif is_named or not is_start.all():
+        reach = pd.Series(x[::-1]).groupby(run[::-1]).cummax().to_numpy()[::-1]
+        is_resumed = ~is_start & (back - first >= LONG_LOG) & (reach[back] >= x[back - 1])
+        if is_named and not (is_resumed.all() and rows.duplicated(["run", "n"]).iloc[back].all()):
+            return rows
+        if len(unclear := back[~is_start & ~is_resumed]):
+            a, b = rows.iloc[unclear[0] - 1], rows.iloc[unclear[0]]
+            fall = f"n goes back from {number(a.n)} to {number(b.n)}, which is not its start"
+            raise ValueError(f"{b.file}, line {b.name}: {fall}. {ASK}")
+    if is_start.any():
+        table.notes.append("A new run starts wherever n starts again.")
+        is_new[back[is_start]] = True
+        rows = rows.assign(run=pd.Categorical(run := is_new.cumsum()).rename_categories(str))
+    if is_start.all():
+        return rows
+    least = pd.Series(x[::-1]).groupby(run[::-1]).cummin().groupby(run[::-1])
+    is_kept = x < least.shift(fill_value=np.inf).to_numpy()[::-1]
+    dropped = counted(int(np.sum(~is_kept)), "row")
+    table.notes.append(f"A run was resumed, so the {dropped} that it went back over were left out.")
+    return rows[is_kept]
 
 
-def with_restarts_resolved(part: Records, choices: Choices, notes: list[str]) -> Records:
-    if part.are_rows_runs:
-        return part
-    if part.runs is not None:
-        is_resumed = choices.restarts == "resumed" or (not choices.restarts and _resumes(part))
-        return _latest(part, part.runs.codes, notes) if is_resumed else part
-    if not len(falls := falls_in(part.n)):
-        # A run that is resumed from its last step logs that step again, and n does not fall.
-        repeats = np.flatnonzero((np.diff(part.n) == 0) & (part.values[1:] != part.values[:-1]))
-        is_resumed = 0 < len(repeats) <= len(part.n) / LONG_LOG and repeats[0] > 0
-        is_resumed = choices.restarts == "resumed" or (is_resumed and not choices.restarts)
-        return _latest(part, np.zeros(len(part.n), int), notes) if is_resumed else part
-    is_new = np.zeros(len(part.n), bool)
-    is_new[falls] = choices.restarts == "runs" if choices.restarts else _starts_anew(part, falls)
-    if is_new.any():
-        notes.append("No column names the runs: a new one starts wherever n starts again.")
-        part = replace(part, runs=pd.Categorical(is_new.cumsum()), has_local_runs=True)
-    if not is_new[falls].all():
-        part = _latest(part, is_new.cumsum(), notes)
-    return _without_repeated_runs(part, notes) if is_new.any() else part
-
-
-def _starts_anew(part: Records, falls: Any) -> Any:
-    x = forward(part.n)
-    is_new = x[falls] <= max(x[1], 2 * x[0])
-    for cells in (part.unused or {}).values():
-        if np.isin(changes := np.flatnonzero(np.diff(cells.codes)) + 1, falls).all():
-            is_new |= np.isin(falls, changes)
-    reach = np.maximum.accumulate(np.maximum.reduceat(x, falls)[::-1])[::-1]
-    is_resumed = (falls >= LONG_LOG) & (reach >= x[falls - 1])
-    if (is_unclear := ~is_new & ~is_resumed).any():
-        row = int(falls[is_unclear.argmax()])
-        raise ValueError(
-            f"{part.source}, line {part.lines[row]}: {part.labels[0]} goes back from "
-            f"{number(part.n[row - 1])} to {number(part.n[row])}, which is not its start. {ASK}"
-        )
-    return is_new
-
-
-def _resumes(part: Records) -> bool:
-    """Whether named runs go back, seldom, to checkpoints in the middle that they have passed."""
-    codes, n = part.runs.codes, part.n
-    falls = np.flatnonzero((np.diff(n) <= 0) & (np.diff(codes) == 0)) + 1
-    if not 0 < len(falls) <= len(n) / LONG_LOG:
-        return False
-    rows = pd.DataFrame({"run": codes, "n": n})
-    is_inside = n[falls] > 2 * rows.groupby("run")["n"].transform("min").to_numpy()[falls]
-    return bool(np.all(is_inside & rows.duplicated().to_numpy()[falls]))
-
-
-def _latest(part: Records, runs: Any, notes: list[str]) -> Records:
-    """Without the rows that a run went back over."""
-    backwards = pd.Series(forward(part.n)[::-1])
-    later = backwards.groupby(runs[::-1]).cummin().groupby(runs[::-1]).shift(fill_value=np.inf)
-    kept = (backwards < later).to_numpy()[::-1]
-    if dropped := int(np.sum(~kept)):
-        notes.append(
-            f"In {part.source}, a run was resumed from an earlier step, so the "
-            f"{counted(dropped, 'row')} that it went back over were left out."
-        )
-    return part.where(kept)
-
-
-def _without_repeated_runs(part: Records, notes: list[str]) -> Records:
-    sweeps = np.split(part.values, np.flatnonzero(np.diff(part.runs.codes)) + 1)
-    first = {sweep.tobytes(): index for index, sweep in reversed(list(enumerate(sweeps)))}
-    is_copy = [first[s.tobytes()] != i and bool(np.isfinite(s).any()) for i, s in enumerate(sweeps)]
-    if len(first) == 1 or not any(is_copy):  # all are alike if the algorithm is deterministic
-        return part
-    notes.append(f"In {part.source}, {counted(sum(is_copy), 'duplicate run')} were left out.")
-    return part.where(~np.repeat(is_copy, [*map(len, sweeps)]))
-
-
-def with_resumed_files_joined(
-    parts: list[Records], choices: Choices, notes: list[str]
-) -> list[Records]:
+def _with_files_joined(table: Table, choices: Choices) -> Any:
     """A resumed run often goes on in a new file."""
-    is_log = (p.unused is not None and p.runs is None and np.ptp(p.n) > 0 for p in parts)
-    are_runs = choices.restarts == "runs" or choices.run or (choices.by and not choices.restarts)
-    if len(parts) < 2 or are_runs or not all(is_log):
-        return parts
-    ordered = sorted(parts, key=lambda part: part.n.min())
-    first, starts = ordered[0], np.array([part.n.min() for part in ordered])
-    well_begun = min(first.n.max() / 4, np.unique(first.n)[: LONG_LOG // 2].max())
-    is_late = starts > max(2 * starts[0], 0 if choices.restarts else well_begun)
-    if not is_late.any():
-        return parts
-    late = ordered[is_late.argmax()]
-    found = f"{late.source} starts at {number(late.n.min())}, long after {first.source}."
-    if not is_late[1:].all():
+    rows, are_runs = table.rows, choices.restarts == "runs" or (choices.by and not choices.restarts)
+    if table.naming != "none" or are_runs or rows.file.nunique() == 1:
+        return rows
+    steps = rows.groupby("file", observed=True).n
+    starts, ends = steps.min().sort_values(), steps.max()
+    first = starts.index[0]
+    late = starts[starts > max(2 * starts[first], 0 if choices.restarts else ends[first] / 4)]
+    if late.empty or (ends[starts.index] == starts).any():
+        return rows
+    found = f"{late.index[0]} starts at {number(late.iloc[0])}, long after {first}."
+    if len(late) < len(starts) - 1:
         raise ValueError(
             f"{found} If it goes on with one of the other files, give their rows one name in a "
             "column of runs. If it is a run of its own, give --restarts runs."
         )
     if not choices.restarts:
         raise ValueError(f"{found} {ASK}")
-    notes.append(f"The {len(parts)} files were joined, as one run that was resumed.")
-    rows = {k: np.concatenate([getattr(p, k) for p in ordered]) for k in ("n", "values", "lines")}
-    return [replace(first, unused={}, **rows)]
+    table.notes.append(f"The {len(starts)} files were joined, as one run that was resumed.")
+    rows = rows.iloc[np.argsort(steps.transform("min").to_numpy(), kind="stable")]
+    return rows.assign(run=constant("", len(rows)), file=constant(first, len(rows)))

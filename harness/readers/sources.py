@@ -1,10 +1,11 @@
 """Recognising what a path holds."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,50 +14,43 @@ from typing import Any
 import pandas as pd
 
 from ..core.stored import MANIFEST
-from .archives import Unpacker, is_archive, is_compressed, is_hidden
-from .events import is_event_file, open_events
-from .formats import SUFFIXES, open_sheet
-from .peers import read_any_table
-from .peers.coco import read_indexed
-from .peers.groups import told_apart
-from .peers.ioh import read_ioh
-from .peers.pycma import BEST, MEANS, read_pycma
-from .peers.traces import held_at_target, nameless_apart
-from .records import Choices, Records
-from .sheet import frame_sheet, reading
+from .archives import Unpacker, is_archive, is_compressed
+from .formats import SUFFIXES
+from .sheet import frame_sheet
+from .table import Choices, Table, renamed
+from .tools import read_files, read_sheet
+from .tools.pycma import BEST, MEANS
+from .tools.tensorboard import is_event_file
+from .tools.traces import is_index
 
 MAX_NESTING = 3
+_HIDDEN = re.compile(r"(^|/)(\.|__MACOSX/)")
 _PROSE = ("readme", "license", "licence", "notes", "requirements")
-_INDEX_READERS = {"IOHprofiler_*.json": read_ioh, "*.info": read_indexed}
 
 
-def read_sources(sources: Any, choices: Choices) -> list[Records]:
+def read_sources(sources: Any, choices: Choices) -> list[Table]:
     """`sources` is a DataFrame, a path, or several paths."""
     if isinstance(sources, pd.DataFrame):
-        return told_apart(read_any_table(frame_sheet("the DataFrame", sources), choices))
-    paths: Sequence[Any] = [sources] if isinstance(sources, str | PathLike) else list(sources)
-    if not paths or not all(isinstance(path, str | PathLike) for path in paths):
+        return read_sheet(frame_sheet("the DataFrame", sources), choices)
+    given = [sources] if isinstance(sources, str | PathLike) else list(sources)
+    if not given or not all(isinstance(path, str | PathLike) for path in given):
         raise ValueError("give a DataFrame, a path or a list of paths; arrays go to check_rate")
-    parts = _read_paths([Path(path).expanduser() for path in paths], choices)
-    return held_at_target(told_apart(nameless_apart(parts)))
-
-
-def _read_paths(paths: list[Path], choices: Choices) -> list[Records]:
+    paths = [Path(path).expanduser() for path in given]
     with ExitStack() as cleanup:
         scratch = cache(lambda: Path(cleanup.enter_context(TemporaryDirectory("-ratecheck"))))
-        unpacker, given = Unpacker(scratch), set(paths)
+        unpacker = Unpacker(scratch)
         try:
             files = [file for path in paths for file in _unpacked_files(path, unpacker)]
-            others = (file for file in files if not is_event_file(file))
-            parts = [part for file in others for part in _read_file(file, choices, file in given)]
-            for sheet in open_events([*filter(is_event_file, files)]):
-                parts += read_any_table(sheet, choices)
+            return [_as_shown(each, unpacker) for each in read_files(files, choices, set(paths))]
         except ValueError as error:
-            if not unpacker.names:
-                raise
             raise ValueError(unpacker.shown(str(error))) from None
-        notes = list(dict.fromkeys(unpacker.notes))
-        return [unpacker.shown(replace(part, notes=[*part.notes, *notes])) for part in parts]
+
+
+def _as_shown(table: Table, unpacker: Unpacker) -> Table:
+    names = table.rows.select_dtypes("category") if unpacker.names else ()
+    rows = table.rows.assign(**{c: renamed(table.rows[c].array, unpacker.shown) for c in names})
+    notes = [unpacker.shown(note) for note in (*table.notes, *unpacker.notes)]
+    return replace(table, source=unpacker.shown(table.source), rows=rows, notes=notes)
 
 
 def _unpacked_files(path: Path, unpacker: Unpacker, depth: int = 0) -> Iterator[Path]:
@@ -69,10 +63,6 @@ def _unpacked_files(path: Path, unpacker: Unpacker, depth: int = 0) -> Iterator[
             yield from _unpacked_files(unpacker.unpack(file), unpacker, depth + 1)
         else:
             raise ValueError(f"{file} lies within {MAX_NESTING} archives: unpack the outer ones")
-
-
-def _is_index(path: Path) -> bool:
-    return any(map(path.match, _INDEX_READERS))
 
 
 def _is_table(path: Path) -> bool:
@@ -96,10 +86,9 @@ def _our_output(folder: Path) -> set[Path]:
 
 
 def _files_in(folder: Path, notes: list[str]) -> list[Path]:
-    below = (file for file in folder.rglob("*") if not is_hidden(file.relative_to(folder).parts))
-    ours = _our_output(folder)
-    files = sorted(file for file in below if not file.is_dir() and file not in ours)
-    logs = [file for file in files if _is_index(file) or file.name.endswith(MEANS)]
+    below = (f for f in folder.rglob("*") if not _HIDDEN.search(f.relative_to(folder).as_posix()))
+    files = sorted({file for file in below if not file.is_dir()} - _our_output(folder))
+    logs = [file for file in files if is_index(file) or file.name.endswith(MEANS)]
     loose, archives = logs or [*filter(_is_table, files)], [*filter(is_archive, files)]
     if loose and archives:  # an archive beside loose files is often the same data again
         more = f" and {len(archives) - 1:,} more" * (len(archives) > 1)
@@ -118,15 +107,6 @@ def _files_at(path: Path, notes: list[str]) -> list[Path]:
     if is_data and path.exists():
         if means := sorted(path.parent.glob(f"*{MEANS}")):
             return means
-        if indexes := sorted(filter(_is_index, path.resolve().parent.parent.glob("*"))):
+        if indexes := sorted(filter(is_index, path.resolve().parent.parent.glob("*"))):
             raise ValueError(f"{path} is only a part of a log: give its index, {indexes[0].name}")
     return [path]
-
-
-def _read_file(path: Path, choices: Choices, is_named: bool) -> list[Records]:
-    if path.name.endswith((MEANS, BEST)):
-        return reading(path, partial(read_pycma, path, choices, is_named))
-    for pattern, reader in _INDEX_READERS.items():
-        if path.match(pattern):
-            return reading(path, partial(reader, path, choices))
-    return read_any_table(open_sheet(path), choices)

@@ -26,7 +26,7 @@ def text(content, name="runs.csv", encoding="utf-8"):
 
 def files(groups):
     return lambda folder: [
-        part.to_csv(folder / f"{i}.csv", index=False) for i, part in enumerate(groups)
+        part.to_csv(folder / f"part_{i}.csv", index=False) for i, part in enumerate(groups)
     ]
 
 
@@ -51,6 +51,7 @@ SAVED_AS = {
     "no run column": text(LONG[["n", "error"]].to_csv(index=False)),
     "run columns": text(pd.DataFrame(ERRORS.T, pd.Index(N, name="n")).add_prefix("run_").to_csv()),
     "run rows": text(pd.DataFrame(ERRORS, columns=N.astype(int)).rename_axis("seed").to_csv()),
+    "wrapped header": text(pd.DataFrame(ERRORS, columns=N).rename_axis("random\nstate").to_csv()),
     "jsonl": text(LONG.to_json(orient="records", lines=True), "runs.jsonl"),
     "xlsx": lambda folder: LONG.to_excel(folder / "runs.xlsx", index=False, startrow=2),
     "parquet": lambda folder: LONG.to_parquet(folder / "runs.parquet"),
@@ -110,6 +111,7 @@ def test_one_run_has_a_slope_and_nothing_more():
         (text(CSV.replace("\n0,18,", "\n0,18,1,")), "line 3: more cells"),
         (text(CSV.replace("\n0,18,", "\n0,10,")), "line 2 and .*line 3 give one run two values"),
         (text(LONG.assign(n=LONG.n.map("{:,}".format)).to_csv(sep=";")), "thousands separator"),
+        (text('seed,10,100,"1,000","10,000"\n0,4,3,2,1\n1,5,3,2,1'), "thousands separator"),
         (text(CSV.replace("n,error", "x,z")), "with --x; its columns are run, x, z"),
         (text(CSV.replace("error", "log_error")), "with --y"),
         (files([LONG, LONG.rename(columns={"error": "loss"})]), "gives n and error, but"),

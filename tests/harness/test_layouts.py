@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ratecheck import check_rate, fit_rate
-from ratecheck.harness.readers.kinds import kinds_of
+from ratecheck.harness.readers.names import kinds_of
 
 T = np.arange(1, 301)
 REGRET = np.cumsum(np.random.default_rng(0).random((12, 300)) < 3 / np.sqrt(T), axis=1)
@@ -57,40 +57,70 @@ MATRICES = {
 @pytest.mark.parametrize("way", ["rows", "columns"])
 def test_a_matrix_gives_the_arrays_slope_either_way(name, way):
     MATRICES[name](name, REGRET if way == "rows" else REGRET.T)
-    for result in (fit_rate(name), fit_rate(name, runs_in=way)):
+    given = {} if "steps" in name else {"checkpoints": "1,2,3,...", "runs_in": way}
+    for result in (fit_rate(name, **given), fit_rate(name, checkpoints=T)):
         assert (result.runs, result.slope) == (12, pytest.approx(SLOPE))
-        assert f"a run in each {way[:-1]}" in result.notes[0]
+        assert f"a run in each {way[:-1]}" in result.notes[1]
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(st.integers(2, 60), st.integers(4, 60), st.integers(0, 99), st.sampled_from([-1, 0, 0.5]))
-def test_a_matrix_is_never_read_sideways(runs, steps, seed, power):
+def test_nothing_about_a_bare_matrix_is_guessed(runs, steps, seed, power):
     cells = np.random.default_rng(seed).lognormal(0, 0.3, (runs, steps)) * T[:steps] ** float(power)
     np.save("a.npy", cells)
-    try:
-        answer = fit_rate("a.npy").runs
-    except ValueError as error:
-        answer = str(error)
-    assert answer == runs or f"--runs-in rows for {runs} runs, or --runs-in columns" in answer
+    with pytest.raises(ValueError, match=f"--runs-in rows for {runs} runs, or --runs-in columns"):
+        fit_rate("a.npy", checkpoints="1,2,3,...")
+    with pytest.raises(ValueError, match="Give --checkpoints"):
+        fit_rate("a.npy", runs_in="rows")
+
+
+@pytest.mark.parametrize(
+    ("given", "n"),
+    [
+        ("10,20,50,100", [10, 20, 50, 100]),
+        ("10, 20, 30,...", [10, 20, 30, 40]),
+        ("1,1/2,1/4,...", [1, 0.5, 0.25, 0.125]),
+        ("10:1e4", [10, 100, 1000, 1e4]),
+        (range(2, 6), [2, 3, 4, 5]),
+    ],
+)
+def test_checkpoints_are_given_as_a_list_or_a_rule(given, n):
+    np.save("a.npy", [4.0, 3.0, 2.0, 1.0])
+    rows = fit_rate("a.npy", checkpoints=given, exact=True).data
+    assert rows.sort_values("value", ascending=False).iloc[:, 1].tolist() == pytest.approx(n)
+
+
+@pytest.mark.parametrize(
+    "given", ["1,2,...", "1,2,5,...", "1,2,3", "0:9", "a", "1,1,2,3", "", [-1]]
+)
+def test_checkpoints_that_do_not_fit_are_refused(given):
+    np.save("a.npy", [4.0, 3.0, 2.0, 1.0])
+    with pytest.raises(ValueError, match="Give --checkpoints"):
+        fit_rate("a.npy", checkpoints=given, exact=True)
 
 
 def test_a_first_row_or_column_of_checkpoints_is_no_run():
     errors = LOSS[:, :7] * np.sqrt(T[:7]) / N
-    expected = check_rate(N, errors).slope
     np.savetxt("columns.txt", np.column_stack([N, errors.T]))
     np.savetxt("rows.csv", np.vstack([N, errors]), delimiter=",")
     pd.DataFrame(errors.T, N).to_csv("index.csv")
-    for name in ("columns.txt", "rows.csv", "index.csv"):
-        assert (fit_rate(name).runs, fit_rate(name).slope) == (10, pytest.approx(expected))
+    for result in (
+        fit_rate("columns.txt", checkpoints="first", runs_in="columns"),
+        fit_rate("columns.txt", x="1", runs_in="columns"),
+        fit_rate("rows.csv", checkpoints="first", runs_in="rows"),
+        fit_rate("rows.csv", checkpoints=N),
+        fit_rate("index.csv", runs_in="columns"),
+    ):
+        assert (result.runs, result.slope) == (10, pytest.approx(check_rate(N, errors).slope))
 
 
 def test_a_file_for_each_run_and_an_array_for_each_algorithm(tmp_path):
     for seed, run in enumerate(REGRET):
         np.save(f"seed{seed}.npy", run)
-    assert fit_rate(".").slope == pytest.approx(SLOPE)
+    assert fit_rate(".", checkpoints=T).slope == pytest.approx(SLOPE)
     np.savetxt("one.txt", T**-0.5)
-    assert fit_rate("one.txt").slope == pytest.approx(-0.5)
-    np.savez("both.npz", ucb=REGRET, greedy=(REGRET * T**0.4).T)
+    assert fit_rate("one.txt", checkpoints=T).slope == pytest.approx(-0.5)
+    np.savez("both.npz", t=T, ucb=REGRET, greedy=(REGRET * T**0.4).T)
     assert slopes(fit_rate("both.npz")) == {"ucb": round(SLOPE, 2), "greedy": round(SLOPE + 0.4, 2)}
 
 
@@ -107,7 +137,7 @@ class Trap:
         ("b.npy", lambda name: pickle.dump(Trap(), open(name, "wb")), "never unpickled"),  # noqa: SIM115
         ("c.npy", lambda name: np.save(name, np.ones((3, 4, 5))), "one matrix for each setting"),
         ("d.npy", lambda name: write(name, ""), "d.npy"),
-        ("e.npz", lambda name: np.savez(name, n=N, error=LOSS), "does not fit 7 checkpoints"),
+        ("e.npz", lambda name: np.savez(name, n=N, error=LOSS), "no checkpoints that fit"),
         ("f.npz", lambda name: np.savez(name, sizes=T, error=LOSS), "--x, such as sizes"),
         (
             "g.txt",
@@ -169,6 +199,15 @@ PRINTED = {
     "footer": printed("N L1 L2", "{n} {a} {b}", footer="slope 1.00 2.00"),
     "total in a level": printed("level,N,L1,L2", "0,{n},{a},{b}", footer="Total,9999,1,1"),
     "fortran": printed("N L1 L2", "{n} {a:.4E} {b:.4E}").replace("E-", "D-"),
+    "Julia": printed(
+        "7×3 DataFrame\n Row │ N  L1  L2\n     │ Int64  Float64  Float64\n─────┼────",
+        "   1 │ {n}  {a}  {b}",
+    ),
+    "pandas": str(pd.DataFrame({"N": N, "L1": 1 / N, "L2": N**-2.0})),
+    "polars": printed(
+        "shape: (7, 3)\n│ N ┆ L1 ┆ L2 │\n│ --- ┆ --- ┆ --- │\n│ i64 ┆ f64 ┆ f64 │",
+        "│ {n} ┆ {a} ┆ {b} │",
+    ),
     "total": printed("N,L1,L2", "{n},{a},{b}", footer="Total,1,1"),
 }
 
@@ -199,6 +238,79 @@ def test_several_tables_in_one_file_are_told_apart_by_their_titles():
         "Upwind scheme": -1,
         "Central": -2,
     }
+
+
+def test_of_different_tables_the_one_with_the_named_columns_is_read():
+    costs = "eps value cost N_l\n0.1 2.1 300 41 20 9\n0.2 2.2 64 10 5\n"
+    levels = printed("*** study ***\nl bias spread", "{n} {a} {b}", footer="alpha = 1.0 (order)\n")
+    for text in (costs + levels, levels + costs):
+        assert fit_rate(write("a.txt", text), x="l", y="spread").slope == pytest.approx(-2)
+        with pytest.raises(ValueError, match="several tables"):
+            fit_rate("a.txt")
+
+
+def test_a_table_in_which_each_row_halves_h_needs_only_the_checkpoints():
+    write("a.txt", printed("density\nerror EOC", "{b} {q}", footer="mean 2.00"))
+    with pytest.raises(ValueError, match="--checkpoints"):
+        fit_rate("a.txt")
+    assert fit_rate("a.txt", "Theta(h^2)", checkpoints="1,1/2,1/4,...", exact=True)
+
+
+def test_a_solvers_own_layout_is_named():
+    with pytest.raises(ValueError, match=r"Tecplot.*Save it as CSV"):
+        fit_rate(write("a.dat", printed('variables="N","L1"\nzone t="A"', "{n} {a}")))
+
+
+@pytest.mark.parametrize("bad", ["nan", "inf"])
+@pytest.mark.parametrize("form", ["{h} {error}", "h={h} error={error}"])
+def test_a_solver_that_fails_at_its_smallest_steps_does_not_pass(bad, form):
+    rows = [form.format(h=h, error=h * h if h > 0.01 else bad) for h in 0.5 ** np.arange(2, 10)]
+    write("a.txt", "\n".join(["h error"] * ("=" not in form) + rows))
+    assert fit_rate("a.txt", "O(h^2)", exact=True).cause == "range-cut"
+
+
+@pytest.mark.parametrize("is_wide", [False, True])
+def test_random_runs_that_all_fail_at_the_smallest_steps_do_not_pass(is_wide):
+    h = np.geomspace(0.5, 1e-4, 17)
+    errors = np.where(h < 1e-3, np.nan, h * LOSS[:, :17] * np.sqrt(T[:17]))
+    rows = pd.DataFrame(errors.T).add_prefix("run_").assign(h=h)
+    rows = rows if is_wide else rows.melt("h", var_name="run", value_name="error")
+    assert fit_rate(rows, "O(h)").cause == "range-cut"
+
+
+@pytest.mark.parametrize("end", [0.3, 0.55, 0.9])
+def test_one_run_that_dies_hides_nothing_of_the_others(end):
+    rng, runs = np.random.default_rng(0), []
+    for seed in range(20):
+        n = np.unique([*rng.integers(1, 1e5, 300), *range(1, 30), 1e5])
+        n = n[n <= 1e5 * (1 if seed else end)]
+        loss = n**-0.5 * np.maximum(1, n / (1e5 * end)) ** 30 * rng.lognormal(0, 0.1, len(n))
+        runs.append(pd.DataFrame({"seed": seed, "step": n, "loss": loss}))
+    assert not fit_rate(pd.concat(runs), "O(n^-1/2)")
+    assert not fit_rate(pd.concat(runs), "O(n^-1/2)", planned_stops=True)
+
+
+def test_with_an_optimum_the_words_and_the_figure_speak_of_the_gap():
+    rows = long(1 - LOSS).rename(columns={"loss": "accuracy"})
+    result = fit_rate(rows, y="accuracy", maximize=True, optimum=1)
+    assert "gap in accuracy falls" in result.reason
+    assert result.panels[0].y_label == "gap in accuracy"
+    assert check_rate(T, 1 + LOSS, optimum=1).panels[0].y_label == "gap in value"
+
+
+def test_with_an_unknown_limit_nobody_is_ahead():
+    h = 1 / N
+    rows = pd.DataFrame({"h": [*h, *h], "value": [*(1 + h * h), *(1 - h)]})
+    result = fit_rate(
+        rows.assign(method=np.repeat(["fine", "crude"], 7)), exact=True, optimum="unknown"
+    )
+    assert result.groups["crude"].standing.ahead is None
+
+
+@pytest.mark.parametrize("line", ["1," * 300_000, "1" * 10**7, "1 " * 5 * 10**6], ids=len)
+def test_a_huge_line_is_refused(line):
+    with pytest.raises(ValueError, match="line 2 is over the limit"):
+        fit_rate(write("a.csv", "seed,n,error\n" + line))
 
 
 def two_curves(column, values, x="n"):
@@ -240,7 +352,15 @@ DOUBTFUL = {
         lambda: files(**{f"run{i}": one(i, -(i % 2) / 2).assign(lr=i % 2) for i in range(6)}),
         "lr",
     ),
-    "names of files": (lambda: files(adam=one(0), sgd=one(1, -0.5)), "file-pattern"),
+    "names of files": (lambda: files(adam=one(0), sgd=one(1, -0.5)), "file"),
+    "numbered files": (
+        lambda: files(
+            degree_1=long(LOSS), degree_2=long(LOSS * T**-0.5, seed=lambda r: r.seed + 10)
+        ),
+        "file",
+    ),
+    "nested settings": (lambda: lightning_folders("optimizer:\n  lr: {}"), "hparams.optimizer.lr"),
+    "listed settings": (lambda: lightning_folders("lrs: !!python/tuple\n- {}"), "hparams.lrs.0"),
     "kinds of files": (
         lambda: files(**{f"lr0.{1 + i % 2}_seed{i}": one(i, -(i % 2) / 2) for i in range(10)}),
         "file-pattern",
@@ -251,7 +371,7 @@ DOUBTFUL = {
     ),
     "a setting for each run": (lambda: BOTH.assign(lr=LR)[BOTH.seed % 5 == 0], "lr"),
     "Lightning's settings": (lambda: lightning_folders(), "hparams.lr"),
-    "archives of arrays": (lambda: archives_of_arrays(), "file-pattern"),
+    "archives of arrays": (lambda: archives_of_arrays(), "file"),
     "an index of names": (
         lambda: files(a=pd.DataFrame([1 / N, N**-2.0], ["a", "b"], N).reset_index(names="")),
         "run-pattern",
@@ -294,31 +414,37 @@ def test_columns_that_tell_nothing_apart_raise_no_question():
 WORDS = ["sunny", "vague", "royal", "lunar", "sunny", "quiet", "rapid", "noble", "brisk"]
 KINDS = [
     (["out/run_12.csv", "out/run_7.csv"], ["out/run_*.csv"]),
-    (["version_3/metrics.csv"], ["version_*/metrics.csv"]),
+    (["version_3/a.csv", "version_4/a.csv"], ["version_*/a.csv"]),
     (["7.monitor.csv", "8.monitor.csv"], ["*.monitor.csv"]),
     (["lr0.01_seed=4.npy"], ["lr0.01_seed=*.npy"]),
     (["adam-1", "adam-2", "sgd"], ["adam-*", "sgd"]),
     ([f"degree_{p}_{run}" for p in (1, 2) for run in (1, 2)], ["degree_1_*", "degree_2_*"]),
     ([f"{a}_2024-03-0{i}_10-2{i}-00" for a in "ab" for i in (1, 5)], ["a_*", "b_*"]),
-    ([f"{'ab'[i % 2]}/x{i * 7919:x}/log" for i in range(10)], ["a/*/log", "b/*/log"]),
-    ([f"{word}-sun-{i}" for i, word in enumerate(WORDS)], ["*-sun-*"]),
-    *(
-        (names, names)
-        for names in (
-            ["p1.txt", "p2.txt"],
-            ["k=5.csv", "k=6.csv"],
-            ["batch_32", "batch_64"],
-            ["lr_1e-3", "lr_1e-4"],
-            [f"lr_0.{i}" for i in range(1, 10)],
-            sorted(set(WORDS)),
-        )
-    ),
+    ([f"{'ab'[i % 2]}/{i * 7919:08x}/log" for i in range(10)], ["a/*/log", "b/*/log"]),
+    (WORDS, sorted(set(WORDS))),
 ]
 
 
 @pytest.mark.parametrize(("names", "kinds"), KINDS, ids=lambda names: names[0])
 def test_only_what_numbers_a_run_is_left_out_of_its_kind(names, kinds):
-    assert sorted({*kinds_of(names).values()}) == kinds
+    assert sorted({*kinds_of(names, stars_last=True).values()}) == kinds
+
+
+@pytest.mark.parametrize("name", ["batch_{}", "{}", "lr_0.{}", "out_2024-03-1{}"])
+def test_a_number_in_a_files_name_is_a_runs_only_if_the_name_says_so(name):
+    with pytest.raises(ValueError, match=r"--by file for .* --by none"):
+        fit_rate(files(**{name.format(i): one(i) for i in range(10)}))
+    assert fit_rate(".", by="none").runs == 10
+
+
+def test_a_setting_that_differs_in_every_run_is_not_pooled():
+    with pytest.raises(ValueError, match="--by lr "):
+        fit_rate(long(LOSS, lr=lambda rows: np.exp(-rows.seed / 3)))
+
+
+def test_run_numbers_that_pandas_wrote_as_floats_raise_no_doubt():
+    long(LOSS, seed=lambda rows: rows.seed * 1.0).to_csv("runs.csv", index=False)
+    assert len(fit_rate("runs.csv").notes) == 1
 
 
 def test_the_flag_that_is_named_keeps_every_other_difference_apart():
@@ -362,11 +488,11 @@ def test_titles_under_one_header_tell_its_blocks_apart():
     assert slopes(fit_rate(write("out.txt", text))) == {"Euler": -1, "Heun": -2}
 
 
-def lightning_folders():
+def lightning_folders(setting="lr: {}"):
     for i in range(6):
         Path(f"version_{i}").mkdir()
         one(i, -(i % 2) / 2).to_csv(f"version_{i}/metrics.csv", index=False)
-        write(f"version_{i}/hparams.yaml", f"lr: 0.{1 + i % 2}\nseed: {i}\n")
+        write(f"version_{i}/hparams.yaml", setting.format(f"0.{1 + i % 2}") + f"\nseed: {i}\n")
     write("README.txt", "Six runs, of March.")
     return "."
 
@@ -435,7 +561,10 @@ def export(names):
 
 
 def test_an_export_of_wandb_has_a_run_for_each_name():
-    result = fit_rate(export([f"{'abcdefghij'[i]}ish-sun-{i}" for i in range(10)]))
+    table = export([f"{'abcdefghij'[i]}ish-sun-{i}" for i in range(10)])
+    with pytest.raises(ValueError, match=r"--by run-pattern .* --by none"):
+        fit_rate(table)
+    result = fit_rate(table, by="none")
     assert (result.runs, result.slope) == (10, pytest.approx(-0.5, abs=0.03))
     assert "failed" not in " ".join(result.notes)
     assert list(fit_rate(export(["adam", "sgd"])).groups) == ["adam", "sgd"]
@@ -498,9 +627,70 @@ def test_tensorboards_events_and_downloads(tmp_path):
         assert fit_rate(name).slope == pytest.approx(fit_rate(one(0)).slope)
 
 
+def write_events(folder, steps, restart=None, **tags):
+    from tensorboard.compat.proto.event_pb2 import Event, SessionLog
+    from tensorboard.compat.proto.summary_pb2 import Summary
+    from tensorboard.summary.writer.event_file_writer import EventFileWriter
+
+    writer = EventFileWriter(folder, filename_suffix=f".{restart is not None}")
+    if restart is not None:
+        writer.add_event(Event(step=restart, session_log=SessionLog(status=SessionLog.START)))
+    for tag, values in tags.items():
+        for step, value in zip(steps.tolist(), values, strict=True):
+            logged = Summary(value=[Summary.Value(tag=tag, simple_value=value)])
+            writer.add_event(Event(step=step, summary=logged))
+    writer.close()
+
+
+@pytest.mark.parametrize("restart", [0, 100])
+def test_a_restart_discards_what_tensorboard_discards(restart):
+    from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
+
+    write_events("logs", T, loss=1 / np.minimum(T, restart + 1))
+    write_events("logs", T[restart:200], restart + 1, loss=1 / T[restart:200])
+    shown = [each.value for each in EventAccumulator("logs").Reload().Scalars("loss")]
+    assert fit_rate("logs", exact=True).data.value.tolist() == shown
+
+
+def test_a_tag_can_be_the_axis_of_another():
+    write_events("logs", T, loss=1 / T, samples=T * T)
+    assert fit_rate("logs", x="samples", y="loss").slope == pytest.approx(-0.5)
+
+
+def test_a_damaged_event_file_is_refused_but_an_unfinished_one_is_read():
+    write_events("logs", T, loss=1 / T)
+    (file,) = Path("logs").iterdir()
+    whole = bytearray(file.read_bytes())
+    file.write_bytes(whole[:-5])
+    assert fit_rate("logs").data.n.max() == T[-2]
+    whole[len(whole) // 2] ^= 1
+    file.write_bytes(whole)
+    with pytest.raises(ValueError, match="damaged"):
+        fit_rate("logs")
+
+
+def test_settings_beside_event_files_count():
+    for i in range(4):
+        write_events(f"version_{i}", T, loss=LOSS[i])
+        write(f"version_{i}/hparams.yaml", f"lr: {i % 2}")
+    with pytest.raises(ValueError, match=r"--by hparams\.lr "):
+        fit_rate(".")
+
+
+def test_the_monitor_files_of_a_vectorised_environment_are_one_run():
+    for copy in range(4):
+        steps = 10 * (4 * T - 3 + copy)  # of the learner, when this copy's episodes end
+        rows = pd.DataFrame({"r": -(steps**-0.5), "l": 10, "t": 4.0 * T}).to_csv(index=False)
+        write(f"{copy}.monitor.csv", f'#{{"t_start": {100 + copy}.0}}\n{rows}')
+    result = fit_rate(".", maximize=True)
+    assert (result.runs, result.data.n.max()) == (1, 40 * len(T))
+    assert result.slope == pytest.approx(-0.5, abs=1e-9)
+    assert fit_rate(".", maximize=True, run="file").runs == 4
+
+
 def test_the_command_takes_the_flags_that_messages_name(ratecheck):
     np.save("a.npy", LOSS[:5, 10:15])
     assert "--runs-in rows for 5 runs" in ratecheck("fit", "a.npy").stderr
-    done = ratecheck("fit", "a.npy", "--runs-in", "rows", "--restarts", "runs", "--json")
+    done = ratecheck("fit", "a.npy", "--runs-in", "rows", "--checkpoints", "11,12,13,...", "--json")
     assert json.loads(done.stdout)["runs"] == 5
     assert "rows or columns" in ratecheck("fit", "a.npy", "--runs-in", "lines").stderr

@@ -105,7 +105,7 @@ def test_what_is_saved_names_no_folder_of_this_machine(tmp_path, monkeypatch):
     assert any("jane doe" in note for note in result.notes)
     result.save("~/figure")
     saved = b"".join(path.read_bytes() for path in (home / "figure").iterdir())
-    assert b"a.csv" in saved
+    assert b"b.csv" in saved
     assert b"jane" not in saved
     text = f"--out={Path.cwd()}/empty '{home}/data/a.csv' 1 /n/d https://example.org/tmp/x"
     assert without_folders(text) == "--out=empty 'a.csv' 1 /n/d https://example.org/tmp/x"

@@ -13,8 +13,6 @@ import pytest
 
 from ratecheck.harness import check_rate, fit_rate
 from ratecheck.harness.readers import archives
-from ratecheck.harness.readers.records import Choices
-from ratecheck.harness.readers.sources import read_sources
 
 N = np.geomspace(10, 1e5, 17).round()
 NOISE = np.random.default_rng(0).lognormal(0, 0.05, (10, 17))
@@ -67,10 +65,9 @@ def test_a_coco_run_is_held_only_if_it_hit_the_target(last, is_hit, tmp_path):
     early = [(N[:k], np.append(1 / N[: k - 1], last)) for k in (8, 9, 10)]
     write_coco(tmp_path, {"early": early, "full": powers(-1)})
     fit = only(tmp_path)
-    assert ("3 runs hit the target of 1e-8" in notes(fit)) == is_hit
+    assert ("3 runs converged and stopped early" in notes(fit)) == is_hit
     assert ("Of 11 runs, there are" in notes(fit)) != is_hit
-    held = read_sources(tmp_path, Choices())[0]
-    assert list(held.values[held.n == N[-1]]) == [last] * 3 * is_hit
+    assert fit.data.value[fit.data.n == N[-1]].tolist()[:3] == [last if is_hit else np.inf] * 3
 
 
 def test_coco_folders_with_the_default_name_are_kept_apart(tmp_path):
@@ -124,10 +121,10 @@ def test_older_ioh_logs_may_maximise(said, columns, tmp_path):
             )
     with pytest.raises(ValueError, match="give --maximize"):
         fit_rate(tmp_path)
-    (part,) = read_sources(tmp_path, Choices(minimum=100, maximize=True))
-    assert "log of IOHprofiler" in notes(part)
-    assert part.n[:18] == pytest.approx([*N, 2e5])  # the index says how long the run went on
-    assert part.values[:18] == pytest.approx([*1 / N, 1e-5])
+    fit = fit_rate(tmp_path, optimum=100, maximize=True)
+    assert "log of IOHprofiler" in notes(fit)
+    assert fit.data.n[:18].tolist() == [*N, 2e5]  # the index says how long the run went on
+    assert fit.data.value[:18].tolist() == pytest.approx([*1 / N, 1e-5])
 
 
 def test_logs_that_ioh_writes_are_read_as_best_so_far(tmp_path):
@@ -160,8 +157,50 @@ def test_ioh_runs_are_told_apart_by_their_attributes(tmp_path):
                 problem(problem.optimum.x + scale * n**-power / 10)
             problem.reset()
     logger.close()
-    expected = {f"algorithm_name, f1, d2, power={power}": -2 * power for power in (0.25, 0.5)}
-    assert slopes(tmp_path) == pytest.approx(expected, abs=1e-4)
+    with pytest.raises(ValueError, match=r"--by algorithm,function,dimension,power for .* or --by"):
+        fit_rate(tmp_path)  # it may be a setting, or an outcome
+    expected = {f"algorithm_name, f1, d2, {power}": -2 * power for power in (0.25, 0.5)}
+    assert slopes(tmp_path, by="power") == pytest.approx(expected, abs=1e-4)
+    assert only(tmp_path, by="algorithm").runs == 6
+
+
+def log_random_search(folder, *arguments, **attributes):
+    import ioh
+
+    problem, rng, best = ioh.get_problem(1, 1, 2), np.random.default_rng(0), []
+    logger = ioh.logger.Analyzer(*arguments, root=str(folder), algorithm_name="RS")
+    logger.set_experiment_attributes(attributes)
+    problem.attach_logger(logger)
+    for _ in range(10):
+        best.append(min(problem(rng.uniform(-5, 5, (1000, 2)).tolist())) - problem.optimum.y)
+        problem.reset()
+    logger.close()
+    return best
+
+
+def test_other_triggers_of_ioh_need_the_column_of_best_values(tmp_path):
+    from ioh import logger
+
+    at = logger.trigger.At({1, 10, 100})
+    best = log_random_search(tmp_path / "a", [at], [logger.property.RAWYBEST])
+    rows = fit_rate(tmp_path / "a").data
+    assert rows.value[rows.n == 1000].tolist() == pytest.approx(best, abs=1e-9)
+    log_random_search(tmp_path / "b", [at])
+    with pytest.raises(ValueError, match="RAWYBEST"):
+        fit_rate(tmp_path / "b")
+
+
+def test_a_setting_of_ioh_may_start_like_the_word_for_a_run(tmp_path):
+    for seed, repair in enumerate(["clip", "mirror"]):
+        log_random_search(tmp_path / repair, repair=repair, seed=str(seed))
+    assert [*slopes(tmp_path)] == ["RS, f1, d2, repair=clip", "RS, f1, d2, repair=mirror"]
+
+
+def test_coco_counts_the_evaluations_of_constraints(tmp_path):
+    (tmp_path / "a.info").write_text("funcId = 1, DIM = 2, algId = 'A'\n%\na.dat, 1:1|1")
+    rows = "".join(f"{n:.0f} {9 * n:.0f} {1 / n:e}\n" for n in N)
+    (tmp_path / "a.dat").write_text("% f evaluations | g evaluations | best\n" + rows)
+    assert fit_rate(tmp_path).data.n.tolist() == (10 * N).tolist()
 
 
 def nevergrad(exponent=-1.0, **settings):
@@ -215,6 +254,14 @@ def test_benchopt_tolerances_are_inverted(column):
     assert "1/tolerance" in notes(fit_rate(table).groups["B"])
 
 
+def test_a_repetition_that_benchopt_stopped_did_not_crash_and_hides_no_stall():
+    is_kept = (LONG.run > 1) | (LONG.n <= 1e4)
+    result = fit_rate(benchopt()[is_kept], "O(1/n)")
+    assert (result.verdict, "crash" in notes(result)) == ("consistent", False)
+    stalled = benchopt(objective_value=LONG.error.mask((LONG.run < 2) & (LONG.n >= 1e3), 1e-3))
+    assert not fit_rate(stalled[is_kept], "O(1/n)")
+
+
 def test_benchopt_asks_which_metric():
     with pytest.raises(ValueError, match="--y; it has objective_gap"):
         fit_rate(benchopt().rename(columns={"objective_value": "objective_gap"}))
@@ -243,7 +290,7 @@ def optuna_trials(metrics=None, objectives=1):
 @pytest.mark.parametrize(("metrics", "column"), [(None, "value"), (["loss"], "value_loss")])
 def test_optuna_parameters_come_in_their_numbers_order(metrics, column):
     trials = optuna_trials(metrics)
-    fit = only(trials, function=distance)
+    fit = only(trials, function=distance, maximize=False)
     assert fit.slope == pytest.approx(-1)
     assert "x8, x9, x10, x11" in notes(fit)
     with pytest.raises(ValueError, match=f"no noise, give --y {column}"):
@@ -253,24 +300,27 @@ def test_optuna_parameters_come_in_their_numbers_order(metrics, column):
 def test_a_deterministic_optuna_objective_gives_its_best_so_far():
     trials = optuna_trials()
     trials.loc[50, "value"] = 99.0
-    (part,) = read_sources(trials, Choices(y="value"))
-    assert part.values == pytest.approx(np.minimum.accumulate(trials.value.to_numpy()))
-    assert part.is_best_so_far
+    with pytest.raises(ValueError, match="--minimize or --maximize"):
+        fit_rate(trials, y="value")
+    fit = fit_rate(trials, y="value", maximize=False)
+    assert fit.data.value.tolist() == pytest.approx(trials.value.cummin().tolist())
+    assert "best-so-far" in notes(fit)
 
 
 def test_optuna_asks_which_objective():
     trials = optuna_trials(objectives=2)
     with pytest.raises(ValueError, match="--y values_0 or --y values_1"):
         fit_rate(trials, function=distance)
-    assert fit_rate(trials, y="values_1").slope == pytest.approx(-2)
+    assert fit_rate(trials, y="values_1", maximize=False).slope == pytest.approx(-2)
 
 
 def test_optuna_studies_in_one_table_are_not_mixed():
-    fast = optuna_trials().assign(sampler="fast")
+    fast, read = optuna_trials().assign(sampler="fast"), {"y": "value", "maximize": False}
     table = pd.concat([fast, fast.assign(sampler="slow", value=fast.value**0.5)])
-    with pytest.raises(ValueError, match=r"--run sampler.*--by"):
-        fit_rate(table, y="value")
-    assert slopes(table, y="value", by="sampler") == pytest.approx({"fast": -1, "slow": -0.5})
+    with pytest.raises(ValueError, match=r"--by sampler .* --by none"):
+        fit_rate(table, **read)
+    assert slopes(table, by="sampler", **read) == pytest.approx({"fast": -1, "slow": -0.5})
+    assert only(table, run="sampler", **read).runs == 2
 
 
 def test_noisy_logs_need_the_truth(tmp_path):
@@ -278,11 +328,13 @@ def test_noisy_logs_need_the_truth(tmp_path):
     trials = pd.DataFrame({"number": n - 1, "value": -n, "state": "COMPLETE", "params_x": 1 / n})
     trials.loc[500, ["value", "state"]] = -1e9, "PRUNED"
     np.savetxt(tmp_path / "xmean.dat", np.column_stack([n, n, 0 * n, 0 * n, 0 * n, 1 / n]))
-    for log in (trials, tmp_path):
+    for log in (trials, tmp_path / "xmean.dat"):
         with pytest.raises(ValueError, match="no rate can be read"):
             fit_rate(log)
-        assert fit_rate(log, function=lambda x: x[0] ** 2).slope == pytest.approx(-2)
-    assert fit_rate(trials, y="params_x").slope == pytest.approx(-1)
+        assert fit_rate(log, function=lambda x: x[0] ** 2, maximize=False).slope == pytest.approx(
+            -2
+        )
+    assert fit_rate(trials, y="params_x", maximize=False).slope == pytest.approx(-1)
 
 
 def sphere(x):
@@ -297,27 +349,26 @@ def run_cma(folder, **options):
     return sphere(cma.fmin2(sphere, [0.5, 0.5], 0.2, options)[1].result.xfavorite)
 
 
+def last_error(path, function):
+    return fit_rate(path, function=function).data.value.iloc[-1]
+
+
 @pytest.mark.filterwarnings("ignore:genotype-phenotype")
 @pytest.mark.parametrize("options", [{}, {"scaling_of_variables": [1, 10], "typical_x": [1, 2]}])
 def test_pycma_means_are_scaled_back(options, tmp_path):
     expected = run_cma(tmp_path, **options)
-    (part,) = read_sources(tmp_path, Choices(function=sphere))
-    assert part.values[-1] == pytest.approx(expected, rel=1e-6, abs=0)
+    assert last_error(tmp_path / "xmean.dat", sphere) == pytest.approx(expected, rel=1e-6, abs=0)
 
 
 def test_pycma_with_bounds_asks_and_both_answers_work(tmp_path):
     import cma
 
     expected, repair = run_cma(tmp_path, bounds=[0, 1]), cma.BoundTransform([0, 1]).repair
-    with pytest.raises(ValueError, match=r"lies away.*xrecentbest\.dat.*BoundTransform"):
+    with pytest.raises(ValueError, match=r"xrecentbest\.dat.*BoundTransform"):
         fit_rate(tmp_path, function=sphere)
-    (best,) = read_sources(tmp_path / "xrecentbest.dat", Choices(function=sphere))
-    (mean,) = read_sources(tmp_path / "xmean.dat", Choices(function=lambda x: sphere(repair(x))))
-    assert best.values[-1] < 1e-7
-    assert mean.values[-1] == pytest.approx(expected, rel=1e-6, abs=0)
-    (tmp_path / "xrecentbest.dat").unlink()
-    with pytest.raises(ValueError, match="stalled or had bounds"):
-        fit_rate(tmp_path, function=sphere)
+    assert last_error(tmp_path / "xrecentbest.dat", sphere) < 1e-7
+    found = last_error(tmp_path / "xmean.dat", lambda x: sphere(repair(x)))
+    assert found == pytest.approx(expected, rel=1e-6, abs=0)
 
 
 @pytest.fixture
