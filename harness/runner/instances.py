@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any
 
@@ -21,12 +21,15 @@ class Interval:
     low: float
     high: float
     is_whole: bool
+    depth: float = DEPTH
 
     @property
     def _unit(self) -> float:
         """The size below which the scale is linear."""
         sizes = abs(self.low), abs(self.high)
-        return min(sizes) / 10 if self.low * self.high > 0 else max(sizes) * 2 * math.exp(-DEPTH)
+        return (
+            min(sizes) / 10 if self.low * self.high > 0 else max(sizes) * 2 / math.exp(self.depth)
+        )
 
     def at(self, share: float) -> float:
         low, high = np.arcsinh(np.array([self.low, self.high]) / self._unit)
@@ -61,6 +64,12 @@ class Choices:
 
 
 Space = Mapping[str, Interval | Choices]
+
+
+def deepened(space: Space, size: float) -> Space:
+    """Reach well below 1/sqrt(size), where the hard instances of such a size often lie."""
+    depth = max(DEPTH, math.log(size) / 2 + 4)
+    return {k: replace(v, depth=depth) if isinstance(v, Interval) else v for k, v in space.items()}
 
 
 def read_space(worst: Any, axes: Sequence[str]) -> Space:

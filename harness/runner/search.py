@@ -7,6 +7,7 @@ a violation stands whatever the search did.
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -25,7 +26,7 @@ from ..core.verdict import Cause, Verdict
 from ..result import Result
 from .experiment import Experiment
 from .gather import Gatherer
-from .instances import Choices, Interval, Space
+from .instances import DEPTH, Choices, Interval, Space, deepened
 
 SEARCH_RUNS = 48
 FIRST_ON_LOG_SCALE, FIRST_ON_LINEAR_SCALE = 9, 3  # candidates for each parameter
@@ -100,7 +101,13 @@ class Search:
         deadline: float,
     ) -> Found | None:
         """Give None if time runs out. `measure` chooses among the names of the measures."""
-        grids, count = experiment.grids, len(self.space)
+        size = max(max(grid.max(), 1 / grid[grid > 0].min()) for grid in experiment.grids.values())
+        search = replace(self, space=deepened(self.space, size))
+        scores_of = partial(search._scores, gatherer, experiment, measure, seed, deadline)
+        return search._climb(scores_of, experiment.grids)
+
+    def _climb(self, scores_of: Callable, grids: Mapping[str, Floats]) -> Found | None:
+        count = len(self.space)
         points = [tuple(at) for at in np.argwhere(allowed_points(grids, self.options)).tolist()]
         first = self._first_candidates()
         climbs = {at: _Climb(first[0]) for at in points}
@@ -112,7 +119,7 @@ class Search:
                 for shares in candidates
                 if (instance := self._instance(shares)) not in climbs[at].scores
             }
-            scores = self._scores(gatherer, experiment, measure, list(probes), seed, deadline)
+            scores = scores_of(list(probes))
             if scores is None:
                 return None
             before = {at: climb.score for at, climb in climbs.items()}
@@ -137,10 +144,11 @@ class Search:
     def _first_candidates(self) -> list[Shares]:
         """Spread them as a Latin hypercube, on both scales."""
         rng, count = np.random.default_rng(0), len(self.space)
-        columns = []
+        depths = [each.depth for each in self.space.values() if isinstance(each, Interval)]
+        columns, on_log_scale = [], round(FIRST_ON_LOG_SCALE * max([DEPTH, *depths]) / DEPTH)
         for each in self.space.values():
             linear = np.linspace(0, 1, FIRST_ON_LINEAR_SCALE * count + 2)[1:-1]
-            shares = [*np.linspace(0, 1, FIRST_ON_LOG_SCALE * count), *map(each.evenly, linear)]
+            shares = [*np.linspace(0, 1, on_log_scale * count), *map(each.evenly, linear)]
             columns.append(rng.permutation(shares).tolist())
         return list(zip(*columns, strict=True))
 
@@ -153,9 +161,9 @@ class Search:
         gatherer: Gatherer,
         experiment: Experiment,
         measure: Callable,
-        probes: list[tuple[Index, Shares]],
         seed: int,
         deadline: float,
+        probes: list[tuple[Index, Shares]],
     ) -> list[float] | None:
         """Say how far each probe goes against the claim."""
         if not probes:

@@ -171,5 +171,7 @@ CASES = [
         {0.5: ("O(1/(b^1.5 k))", "Omega(1/(sqrt(b) k))")},
         along="k",
         short="b",
+        # The error at the start does not shrink with b. This was added after a run showed that.
+        options={"asymptotic": "k"},
     ),
 ]

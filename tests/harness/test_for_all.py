@@ -227,3 +227,12 @@ CLAIMS = [Claim("prox/bound", "It holds.", "Ours", bound("<= 1/(4k)"), CONTROL)]
     (claim,) = json.loads((tmp_path / "out/results.json").read_text(encoding="utf-8"))["claims"]
     assert (claim["verdict"], claim["control"]) == ("consistent", "violated")
     assert claim["constant"] == pytest.approx(1, abs=0.01)
+
+
+def test_the_search_follows_a_hard_instance_to_the_end_of_a_long_range():
+    def risk(n, theta):  # of a mean that is set to 0 below the threshold sqrt(log(n)/n)
+        return theta**2 if n * theta**2 < np.log(n) else 1 / n
+
+    result = measure_rate(risk, {"n": (10, 1e12)}, worst={"theta": (0.0, 1.0)}, exact=True)
+    n, found = result.data.n, result.data.value
+    assert np.all(found > 0.8 * np.log(n) / n)

@@ -57,7 +57,7 @@ def test_rliable_22_runs_of_different_lengths_are_counted_at_each_checkpoint():
     fit = fit_rate(pd.DataFrame(rows, columns=["run", "n", "error"]), "O(1/n)").groups[""]
     assert fit.verdict == "inconclusive"
     assert "Of 3 runs, there are 2 at 10," in fit.notes[-1]
-    assert fit.notes[-1].endswith("1 at 1.15e4.")
+    assert "1 at 1.15e4. The others count as crashed" in fit.notes[-1]
 
 
 def test_pycma_221_interleaved_optimisers_with_seed_0_do_not_interfere():
