@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from ...bounds.formula import factors_of, powers_of, renamed, symbols_of
 from ...bounds.notation import Statement, read_statement
@@ -20,13 +21,8 @@ from ..core.runs import Floats, Runs
 Claim = str | Rate | Statement
 COUNTS = ("n", "k", "m", "d")  # by custom, these grow
 _BUDGETS = ("n", "t", "evaluations", "budget", "samples", "step", "steps", "iteration", "round")
-_ALSO_CALLED = {
-    "n": _BUDGETS,
-    "t": _BUDGETS,
-    "d": ("dim", "dimension"),
-    "k": ("arms",),
-    "delta": ("gap",),
-}
+_ALSO_CALLED: dict[str, tuple[str, ...]] = {"n": _BUDGETS, "t": _BUDGETS}
+_ALSO_CALLED |= {"d": ("dim", "dimension"), "k": ("arms",), "delta": ("gap",)}
 
 
 @dataclass(frozen=True)
@@ -57,6 +53,15 @@ def axis_named(symbol: str, axes: list[str]) -> str | None:
     plain = {axis: plain_name(axis.removeprefix("1/").removeprefix("1-")) for axis in axes}
     wanted = [plain_name(symbol), *_ALSO_CALLED.get(plain_name(symbol), ())]
     return next((axis for name in wanted for axis in axes if plain[axis] == name), None)
+
+
+class ByAxis(dict[str, Any]):
+    """Results by axis. The claim's letter for an axis is a key too, such as T for n."""
+
+    def __missing__(self, symbol: str) -> Any:
+        if name := axis_named(symbol, list(self)):
+            return self[name]
+        raise KeyError(symbol)
 
 
 def parsed(claim: Claim, axes: Collection[str], given: Mapping[str, float] | None) -> Statement:

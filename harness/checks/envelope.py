@@ -8,13 +8,13 @@ from ..core.runs import Floats
 from .prepare import Cells, State
 
 
-def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> tuple[Cells, dict]:
-    """Give the logarithm of that ratio along one axis, and the point where it ends.
+def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> Cells:
+    """Give the logarithm of that ratio along one axis, as a line through its last point.
 
     Each half of the runs chooses the point that the other half measures. Otherwise noise alone
     would make the largest ratio rise.
     """
-    position, others = list(cells.axes).index(name), [each for each in cells.axes if each != name]
+    position = list(cells.axes).index(name)
 
     def rows(array: np.ndarray, first: int = 0) -> np.ndarray:
         moved = np.moveaxis(array, first + position, first)
@@ -29,15 +29,13 @@ def envelope(cells: Cells, claimed: Floats, name: str, side: int) -> tuple[Cells
     is_even = np.arange(len(pulls))[:, None] % 2 == 0
     breaking = (State.FAILED,) if side > 0 else (State.ZERO, State.THIN)
     is_open = is_usable.any(axis=1) & ~np.isin(states, breaking).any(axis=1)
-    line = replace(
-        cells.at(dict.fromkeys(others, 0)),
+    last = int(np.flatnonzero(is_open).max(initial=0))
+    worst = np.unravel_index((side * ratios[last]).argmax(), np.delete(cells.logs.shape, position))
+    return replace(
+        cells.line(name, worst),
         logs=logs,
         pulls=np.where(is_even, pulls[:, along, by_odd], pulls[:, along, by_even]),
         counts=rows(cells.counts)[along, by_even],
         states=np.where(is_open, State.USABLE, states.max(axis=1)),
         values=None,
     )
-    last = int(np.flatnonzero(is_open).max(initial=0))
-    flat = np.unravel_index((side * ratios[last]).argmax(), [len(cells.grids[k]) for k in others])
-    at = {name: last} | dict(zip(others, map(int, flat), strict=True))
-    return line, cells.place({axis: at[axis] for axis in cells.axes})

@@ -8,13 +8,13 @@ import numpy as np
 from ...bounds.notation import Statement
 from ...bounds.rate import Rate
 from ..core.remarks import note, remark
-from ..core.runs import VALUE, Runs, mesh_of
+from ..core.runs import VALUE, Runs
 from ..core.verdict import Cause
 from ..result import Result
-from .axis import Axis, Claim, check_claim, only_axis_of, parsed
+from .axis import Axis, ByAxis, Claim, check_claim, only_axis_of, parsed
 from .bounds import judge_bound
 from .differences import rate_of_differences
-from .grid import ByAxis, Grid, measure_grid
+from .grid import Grid, measure_grid
 from .grid_claim import (
     GridClaim,
     allowed_points,
@@ -117,5 +117,5 @@ def _judge_growth(
             result = result.withheld(Cause.TOO_FEW_RUNS, "few-runs", needed=needed)
     if not claim or claim.unknowns or options.optimum == "unknown":
         return result
-    ratios = np.exp(np.clip(cells.usable_logs - claim.logs(mesh_of(cells.grids)), -700, 700))
+    ratios = np.exp(np.clip(cells.usable_logs - claim.logs(cells.mesh), -700, 700))
     return with_constant(result, ratios, claim.side, cells.grids)

@@ -29,7 +29,8 @@ def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str)
         result = Result(ground=None if result is None else result.ground)
     elif result is None:
         result = _verdict(stretch, rate, options)
-    result = replace(result, details=[*result.details, *stretch.remarks], axis_to_extend=line.name)
+    remarks = stretch.remarks + [remark("edge", place=line.fixed)] * bool(line.fixed)
+    result = replace(result, details=[*result.details, *remarks], axis_to_extend=line.name)
     has_slope = len(stretch.curve.n) > 1
     return _with_slope(result, stretch, rate, options, label) if has_slope else result
 

@@ -3,7 +3,7 @@
 Nothing is patched or dropped. A point that cannot be used is marked with the cause.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import product
@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ...bounds.rate import Rate
 from ..core.remarks import note
-from ..core.runs import Floats, Runs
+from ..core.runs import Floats, Runs, mesh_of
 from .axis import Axis
 from .copies import find_copies
 from .differences import changes_of
@@ -50,6 +50,7 @@ class Cells:
     states: NDArray[np.intp]  # (*grid,)
     values: Floats | None = None  # (runs, *grid), unless the logs were derived from other cells
     notes: list[str] = field(default_factory=list)
+    fixed: Mapping[str, float] = field(default_factory=dict)  # the axes that it lies across
 
     @property
     def name(self) -> str:
@@ -68,30 +69,35 @@ class Cells:
     def usable_logs(self) -> Floats:
         return np.where(self.states == State.USABLE, self.logs, np.nan)
 
-    def edge(self, name: str) -> dict[str, int]:
-        """Find the place nearest to the other axes' limits where this one is almost whole."""
+    @property
+    def mesh(self) -> dict[str, Any]:
+        return {**self.fixed, **mesh_of(self.grids)}
+
+    def edge(self, name: str) -> "Cells":
+        """Give the line nearest to the other axes' limits on which this one is almost whole."""
         counts = np.sum(self.states != State.HOLE, axis=list(self.axes).index(name))
         full = np.argwhere(counts >= 0.8 * counts.max())
-        farthest = full[(full / counts.shape).sum(axis=1).argmax()].tolist()
-        return dict(zip([each for each in self.axes if each != name], farthest, strict=True))
+        return self.line(name, full[(full / counts.shape).sum(axis=1).argmax()])
 
-    def place(self, at: Mapping[str, int]) -> dict[str, float]:
-        return {name: self.grids[name][index].item() for name, index in at.items()}
+    def line(self, name: str, indices: Iterable[Any]) -> "Cells":
+        """Give the line along one axis, at these indices of the others."""
+        others = [other for other in self.axes if other != name]
+        return self.at(dict(zip(others, map(int, indices), strict=True)))
 
-    def slices(self, fixed: Sequence[str]) -> Iterator[tuple["Cells", dict[str, float]]]:
+    def slices(self, names: Sequence[str]) -> list["Cells"]:
         """Give the cells at each combination of these axes' values, the farthest first."""
-        for indices in product(*(range(len(self.grids[name]))[::-1] for name in fixed)):
-            at = dict(zip(fixed, indices, strict=True))
-            yield self.at(at), self.place(at)
+        indices = product(*(range(len(self.grids[name]))[::-1] for name in names))
+        return [self.at(dict(zip(names, at, strict=True))) for at in indices]
 
     def at(self, place: Mapping[str, Any]) -> "Cells":
         """Index some axes. One that gets a single index is left out, and one may get an array."""
         index = tuple(place.get(name, slice(None)) for name in self.axes)
-        kept = [name for name in self.axes if not isinstance(place.get(name), int)]
+        grids = {name: self.grids[name][at] for name, at in zip(self.axes, index, strict=True)}
         return replace(
             self,
-            axes={name: self.axes[name] for name in kept},
-            grids={name: self.grids[name][place.get(name, slice(None))] for name in kept},
+            axes={name: axis for name, axis in self.axes.items() if grids[name].ndim},
+            grids={name: grid for name, grid in grids.items() if grid.ndim},
+            fixed={**self.fixed, **{name: x.item() for name, x in grids.items() if not x.ndim}},
             logs=self.logs[index],
             pulls=self.pulls[:, *index],
             counts=self.counts[index],

@@ -100,7 +100,7 @@ def _noisy(error: float, runs: int, is_enough: bool) -> str:
 
 
 def _by_axis(
-    claim: str, verdicts: Mapping[str, str], free: Sequence[str], limits: Mapping[str, int]
+    claim: str, verdicts: Mapping[str, str], free: Sequence[str], small: Sequence[str]
 ) -> str:
     words = {"violated": "fails", "inconclusive": "is undecided", "consistent": "holds"}
     clauses = [
@@ -109,7 +109,7 @@ def _by_axis(
         if (names := [name for name, found in verdicts.items() if found == verdict])
     ]
     constant = f", with a constant that may depend on {listed(free)}" if free else ""
-    going = listed(f"{name} going to {limit}" for name, limit in limits.items())
+    going = listed(f"{name.removeprefix('1-')} going to {int(name[:2] == '1-')}" for name in small)
     return (
         f"The claim {claim} {', and '.join(clauses)}{constant}."
         + f" It is read with {going}." * bool(going)

@@ -11,7 +11,7 @@ from ..checks.grids import straightened
 from ..checks.prepare import Cells
 from ..checks.statistic import MEAN
 from ..core.figure import Panel, panel, series
-from ..core.runs import VALUE, Floats, Runs, mesh_of
+from ..core.runs import VALUE, Floats, Runs
 from ..core.verdict import Verdict
 from ..core.words import at_place
 from ..result import Result
@@ -73,7 +73,7 @@ def grid(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> l
     panels = [part.panels[0] for part in result.parts.values()]
     if not claim or claim.unknowns:
         return panels
-    ratios = np.exp(np.minimum(cells.usable_logs - claim.logs(mesh_of(cells.grids)), 700))
+    ratios = np.exp(np.minimum(cells.usable_logs - claim.logs(cells.mesh), 700))
     divided = ratio_panel(runs, cells.grids, ratios, f"{cells.statistic.name} over the claim")
     return [*panels, replace(divided, title=f"Divided by {claim.statement}".replace(" * ", " "))]
 
@@ -81,13 +81,12 @@ def grid(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> l
 def one_axis(
     part: Result, cells: Cells, claim: GridClaim | None, runs: Runs, name: str
 ) -> list[Panel]:
-    slices = list(cells.slices([next(other for other in cells.axes if other != name)]))
+    slices = cells.slices([next(other for other in cells.axes if other != name)])
     shown, lines, guide = _some(len(cells.grids[name]), MOST_POINTS), [], []
     x = cells.grids[name][shown]
     for index in np.unique(np.linspace(0, len(slices) - 1, MOST_CURVES).round().astype(int))[::-1]:
-        some, fixed = slices[index]
-        at = some.edge(name)
-        place, logs = {**fixed, **some.place(at)}, some.at(at).logs[shown]
+        edge = slices[index].edge(name)
+        place, logs = edge.fixed, edge.logs[shown]
         lines.append(series(at_place(place), "measured", x, np.exp(logs)))
         if claim and claim.has_factor(name) and not claim.unknowns and np.isfinite(logs[-1]):
             shape = claim.logs({**place, name: x})

@@ -92,6 +92,9 @@ def _unlike_names(table: Table, column: str, choices: Choices) -> dict[str, set[
     stated, kinds = ({*kinds_of(names, stars_last).values()} for stars_last in (False, True))
     if 1 < len(kinds) < len(names):
         return {pattern: kinds}
+    if column == "file" and 1 == len(kinds) < len(names) and table.naming == "shared":
+        pairs = table.rows[["file", "run"]].drop_duplicates().to_numpy()
+        stated = kinds if all(run in re.findall(r"\d+", file) for file, run in pairs) else stated
     if len(stated) > 1 and (column == "file" or table.naming == "unsure"):
         return {pattern if len(kinds) > 1 and column == "run" else column: stated}
     if len(kinds) > 1 and not re.search(r"\d", "".join(names)):

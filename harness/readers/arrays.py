@@ -1,13 +1,15 @@
 """NumPy's files, which hold one array or several named ones."""
 
+import zipfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .columns import checkpoint_columns
-from .formats import open_arrays
+from .formats import MAX_BYTES
 from .long import read_table
 from .names import RUNS, plain
 from .sheet import frame_sheet
@@ -16,7 +18,7 @@ from .table import Choices, Table, renamed
 
 def read_arrays(path: Path, choices: Choices) -> list[Table]:
     """Each matrix is a group, and an array of checkpoints tells which way its runs lie."""
-    name, stored = str(path), open_arrays(path)
+    name, stored = str(path), _stored_in(path)
     if len(stored) == 1 and (only := next(iter(stored.values()))).dtype.names:
         return read_table(frame_sheet(name, pd.DataFrame(only)), choices)
     arrays = {key: a for key, a in stored.items() if np.size(a) > 1 and a.dtype.kind in "fiub"}
@@ -42,3 +44,21 @@ def read_arrays(path: Path, choices: Choices) -> list[Table]:
         rows = table.rows.assign(group=groups) if len(ys) > 1 else table.rows
         tables.append(replace(table, rows=rows, labels=(xs[0] if xs else table.labels[0], "value")))
     return tables
+
+
+def _stored_in(path: Path) -> dict[str, Any]:
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise ValueError(f"it unpacks to over the limit of {MAX_BYTES // 10**9} GB")
+    try:
+        with path.open("rb") as file:
+            stored = np.load(file, allow_pickle=False)
+            return {"": stored} if isinstance(stored, np.ndarray) else dict(stored)
+    except ValueError as error:
+        if "pickle" not in str(error):
+            raise
+        raise ValueError(
+            "it holds Python objects, or is no NumPy file. Objects are never unpickled, since that "
+            "can run code: save plain numbers, with NaN after the end of a short run"
+        ) from None

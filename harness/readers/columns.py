@@ -15,7 +15,7 @@ from .sheet import Sheet, as_numbers
 from .table import PATTERNS, Choices
 
 SHORT_TABLE = 20  # checkpoints, as in a solver's table; a training log has more
-NUMBERED = re.compile(r"(?:[a-z]+[ _=]*)?(\d[\d.,\s'’/]*(e[-+]?\d+)?)", re.IGNORECASE)
+NUMBERED = re.compile(r"([a-z]*)[ _=]*(\d[\d.,\s'’/]*(e[-+]?\d+)?)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,8 @@ def columns_of(sheet: Sheet, choices: Choices) -> Columns:
     precisions = [] if given_x or is_counted else sheet.find(names.PRECISIONS)
     if precisions and not (xs and (given_y or errors or ys)):
         xs, ys = precisions, ys or xs  # a cost: evaluations against a precision
-    cells = [c for c in others if not (is_unnamed(c) or plain(c) in names.SUMMARIES)]
+    cells = [c for c in others if plain(c) not in names.SUMMARIES]
+    cells = [column for column in cells if not names.BOOKKEEPING.fullmatch(plain(column))]
     numbered, matrix = [*filter(NUMBERED.fullmatch, cells)], []
     are_norms = any(map(reads_as_error, numbered[:3])) and len(numbered) < 4
     if not (xs or given_y) and (not sheet.has_header or (len(numbered) > 2 and not are_norms)):
@@ -112,7 +113,7 @@ def refuse_doubtful_axis(sheet: Sheet, frame: Any, columns: Columns, choices: Ch
     x = columns.axes[0]
     n, name = np.unique(as_numbers(frame[x].iloc[:5000]).dropna()), plain(x)
     rivals = names.MESHES if name not in ("n", *names.MESHES) else []
-    for rival in sheet.find(names.AXES if name == "t" or len(n) == 1 else rivals):
+    for rival in sheet.find(sorted(names.AXES) if name == "t" or len(n) == 1 else rivals):
         varies = frame[rival].iloc[:5000].nunique() >= max(3, len(n))
         if rival != x and varies and len(n) <= SHORT_TABLE:
             raise _which_axis(sheet, [x, rival])

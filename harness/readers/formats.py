@@ -1,13 +1,11 @@
 """Opening a file by its format. Each format's own library does the reading."""
 
 import itertools
-import zipfile
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from pydantic_core import from_json
 
@@ -87,21 +85,3 @@ def _exported_scalars(path: Path) -> Sheet:
     if not (isinstance(rows, list) and all(isinstance(r, list) and len(r) == 3 for r in rows)):
         raise ValueError("it is no download from TensorBoard: save it as CSV or JSON Lines")
     return frame_sheet(str(path), pd.DataFrame(rows, columns=["Wall time", "Step", "Value"]))
-
-
-def open_arrays(path: Path) -> dict[str, Any]:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
-                raise ValueError(f"it unpacks to over the limit of {MAX_BYTES // 10**9} GB")
-    try:
-        with path.open("rb") as file:
-            stored = np.load(file, allow_pickle=False)
-            return {"": stored} if isinstance(stored, np.ndarray) else dict(stored)
-    except ValueError as error:
-        if "pickle" not in str(error):
-            raise
-        raise ValueError(
-            "it holds Python objects, or is no NumPy file. Objects are never unpickled, since that "
-            "can run code: save plain numbers, with NaN after the end of a short run"
-        ) from None

@@ -99,9 +99,8 @@ def _filled_rows(sheet: Sheet, columns: Columns, notes: list[str]) -> Any:
 
 def _may_be_setting(cells: Any) -> bool:
     head = cells.iloc[:SAMPLED_ROWS]
-    is_measured = reads_as_error(cells.name) and as_numbers(head.dropna()).notna().all()
     is_steady = head.astype(str).nunique() <= max(MIN_RUNS, len(head) / 2)
-    return is_steady and not (is_measured or BOOKKEEPING.fullmatch(plain(cells.name)))
+    return is_steady and not BOOKKEEPING.fullmatch(plain(cells.name))
 
 
 def _names_schemes(sheet: Sheet, cells: Any, checkpoints: Any) -> bool:
@@ -114,13 +113,17 @@ def _names_schemes(sheet: Sheet, cells: Any, checkpoints: Any) -> bool:
 
 def _is_logged(sheet: Sheet, frame: Any, columns: Columns, y: str) -> Any:
     """Mark all rows but those in which another metric was logged, and this one was not."""
-    if sheet.is_sparse:
-        return frame[[y, *columns.axes]].notna().to_numpy().all(axis=1)
-    is_empty, is_elsewhere = frame[y].isna().to_numpy(), np.zeros(len(frame), bool)
-    for column in (*columns.unused, *columns.values) if is_empty.any() else ():
+    is_empty, is_elsewhere = frame[y].isna().to_numpy(), np.full(len(frame), sheet.is_sparse)
+    if sheet.marks_failures or not (is_empty.any() and columns.axes):
+        return frame[[y, *columns.axes]].notna().to_numpy().all(axis=1) | (not sheet.marks_failures)
+    for column in (*columns.unused, *columns.values):
         is_filled = (values := as_numbers(frame[column])).notna().to_numpy()
         # Unlike a clock, a metric is missing from rows that have y. An exit code is whole.
         is_metric = reads_as_error(column) or bool((values % 1 > 0).any())
-        takes_turns = not is_filled[~is_empty].all() or np.mean(is_empty & is_filled) > 0.5
+        takes_turns = 2 * np.sum(is_filled & ~is_empty) < max(np.sum(~is_empty), np.sum(is_filled))
         is_elsewhere |= is_filled & (is_metric and takes_turns)
-    return ~(is_empty & is_elsewhere)
+    # Where a value is overdue in every run, they have all failed.
+    ranks = np.unique(forward(sheet.numbers(frame[columns.axes[0]])), return_inverse=True)[1]
+    logged = np.unique(ranks[~is_empty])
+    is_overdue = ranks >= logged[-1] + np.diff(logged).max() if len(logged) > 1 else False
+    return ~(is_empty & is_elsewhere) | is_overdue

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..core.runs import Floats
 from .columns import NUMBERED, Columns, is_unnamed
-from .names import RUN_NUMBER
+from .names import AXES, RUN_NUMBER, plain
 from .sheet import Sheet, as_numbers
 from .table import Choices, Table
 
@@ -90,15 +90,16 @@ def _way_and_checkpoints(
     ways = [way for way, line in lines.items() if len(line) > 1]
     if columns.runs not in ([], ["file"]) or RUN_NUMBER.search(columns.values[0]):
         ways = ["columns" if RUN_NUMBER.search(columns.values[0]) else "rows"]
-    if given is None:  # the header or the index may hold them, unless it only counts from 0
-        header = [NUMBERED.findall(column)[0][0] for column in columns.values if sheet.has_header]
+    if given is None or str(given) == "first":
+        # The header or the index may hold them, unless it only counts from 0 or names variables.
+        found = [NUMBERED.findall(column)[0] for column in columns.values if sheet.has_header]
+        header = [number for word, number, _ in found if plain(word) in {"", *AXES}]
         header = sheet.numbers(pd.Series(header, [1] * len(header), object, "header"))
         index = as_numbers(frame.iloc[:, 0]).dropna() if is_unnamed(sheet.columns[0]) else []
         stated = {"rows": header, "columns": np.array(index, float)}
         stated = {way: n for way, n in stated.items() if np.any(n != range(len(n)))}
-        ways = ["rows"] if len(ways) > 1 and np.any(np.diff(header) != 1) else ways
-    elif str(given) == "first":
-        stated = lines
+        is_plain = len(ways) > 1 and [*stated] == ["rows"] and np.any(np.diff(header) != 1)
+        ways, stated = ["rows"] if is_plain else ways, lines | stated if given else stated
     else:
         tried = [choices.runs_in] if choices.runs_in else ways
         stated = {way: checkpoints_of(given, len(lines[way])) for way in tried}

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection
+from functools import lru_cache
 
 _STEP_SIZES = ["h", "dt", "dx"]
 CHECKPOINTS = [
@@ -35,8 +36,8 @@ USUAL = {*AXES, *VALUES, *RUNS, *GROUPS}
 SUMMARIES = {"total", "totals", "sum", "mean", "average", "avg", "median", "std", "sd", "overall"}
 
 _NORM = re.compile(r"(?<![a-z])([lh][ _^]?(\d|inf|infty|∞)|norm|residual)(?![a-z\d])")
-_ORDERS = {"order", "orders", "rate", "rates", "eoc", "ratio", "slope", "log", "log10", "ln"}
-_SPREADS = {"std", "sd", "sem", "stderr", "var", "ci"}
+_NO_ERRORS = {"order", "orders", "rate", "rates", "eoc", "ratio", "slope", "log", "log10", "ln"}
+_NO_ERRORS |= {"std", "sd", "sem", "stderr", "var", "ci", "hparams"}
 _COUNTED = "|".join([*RUNS, "version", "job", "worker", "shard", "part", "fold"])
 RUN_NUMBER = re.compile(rf"((?<![a-z])(?:{_COUNTED})[ _=-]?)\d+(?!\.?\d)", re.IGNORECASE)
 _CLOCK = r"\d\d[-:]?\d\d(?:[-:]?\d\d)?"
@@ -44,11 +45,12 @@ _STAMP = rf"20\d\d-?[01]\d-?[0-3]\d(?:[T_ -]?{_CLOCK})?|[A-Z][a-z]{{2}}\d\d_{_CL
 _NUMBER = re.compile(rf"{_STAMP}|(?=[a-f]*\d)[\da-f]{{6,}}|(?<!\.bz)\d+(?:\.\d+)?(?:e[-+]?\d+)?")
 # Such a column tells which run it was, or when and where it ran, but not what ran.
 BOOKKEEPING = re.compile(
-    rf"(.*[._])?({'|'.join(RUNS)}|instance|(uu|p)?id|host(name)?|date|time(stamp)?)|started"
-    r"|elapsed.*|duration|seconds|(run|wall)time|unnamed.*"
+    rf"(.*[._])?({'|'.join(RUNS)}|(job|slurm)_id|host(name)?|date|time(stamp)?)|started"
+    r"|(uu|p)?id|elapsed.*|duration|seconds|(run|wall)time|unnamed.*"
 )
 
 
+@lru_cache(maxsize=250_000)
 def plain(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip("# \t").casefold())
 
@@ -57,7 +59,7 @@ def reads_as_error(name: str) -> bool:
     """Recognise names such as test_error or L2, but not those of logarithms or orders."""
     words = set(re.split(r"[\W_]+", name.casefold()))
     is_error = words & {*VALUES, "errors"} or _NORM.search(name.casefold())
-    return plain(name) == "error_rate" or bool(is_error and not words & (_ORDERS | _SPREADS))
+    return plain(name) == "error_rate" or bool(is_error and not words & _NO_ERRORS)
 
 
 def kinds_of(names: Collection[str], stars_last: bool = False) -> dict[str, str]:

@@ -11,25 +11,26 @@ import pandas as pd
 from .header import header_row, is_number
 from .names import AXES, plain
 
-TITLE = "table"  # the column that tells apart the tables of one file that have the same header
 _BARS = re.compile(r"[|│║┆&]")
 _TYPES = r"([\s│┆]*\b((U?Int|Float|[iuf])\d+\b\??|String\b|str\b)|\s*<\w+>)+[\s│]*"  # of columns
 _MARKUP = r"\s*\\(begin|end|caption|label|centering).*"
 _RULE = re.compile(rf"[\s|+:=_~*#\u2500-\u257f-]*|{_MARKUP}|{_TYPES}")
 _LATEX_RULE = re.compile(r"\\(hline|\w+rule|cline)(\(\w+\))?(\{[\d-]+\})?")
-_NUMBER = r"[-+]?(?:\d[\d.]*(?:e[-+]?\d+)?|nan\b|inf\b)"
-_NAMED_NUMBER = re.compile(rf"([^\W\d][\w ]*?) *[=:] *({_NUMBER})", re.IGNORECASE)
+_NAMED_NUMBER = re.compile(r"([^\W\d][\w ]*?) *(?:=|:(?= *(?i:[-+\d]|nan|inf))) *([^\s,;)]+)")
 Cells = dict[int, list[str]]  # by line
 
 
 def printed_table(lines: list[str], wanted: Collection[str]) -> Any:
-    """Give a DataFrame of text, indexed by line, with numbered columns if it has no header."""
+    """Give a DataFrame of text, indexed by line, with the rows' titles in `table`."""
+    if any(re.match(r"[\s│]*(\.\.\.?|…|⋮)\s", line) for line in lines):
+        raise ValueError("it lacks rows that were left out when it was printed: save it as CSV")
     kept = {i: _without_markup(line) for i, line in enumerate(lines, 1)}
     kept = {i: re.sub(r"^[#%]", " ", line) for i, line in kept.items() if not _RULE.fullmatch(line)}
     named = {i: dict(_NAMED_NUMBER.findall(line)) for i, line in kept.items()}
     named = {i: pairs for i, pairs in named.items() if len(pairs) > 1}
     if len(named) > max(2, len(kept) / 2):  # lines such as h=0.1 error=3e-3
-        return pd.DataFrame([*named.values()], [*named], dtype=object)
+        titles = pd.Series({i: None if i in named else line.strip() for i, line in kept.items()})
+        return pd.DataFrame([*named.values()], [*named], dtype=object).assign(table=titles.ffill())
     barred = [line for line in kept.values() if _BARS.search(line) and re.search(r"\d", line)]
     has_bars = 4 * len(barred) > len(kept)
     cells = {i: (_by_bars if has_bars else _by_spaces)(line) for i, line in kept.items()}
@@ -46,7 +47,7 @@ def printed_table(lines: list[str], wanted: Collection[str]) -> Any:
         line = frame.iloc[:, -1].first_valid_index()
         raise ValueError(f"line {line}: more cells than the header has")
     frame = frame.reindex(columns=range(len(header))).set_axis(header, axis=1)
-    return frame.assign(**{TITLE: [*titles.values()]}) if len({*titles.values()}) > 1 else frame
+    return frame.assign(table=[*titles.values()]) if len({*titles.values()}) > 1 else frame
 
 
 def _tables(cells: Cells, wanted: Collection[str]) -> dict[int, dict[int, str]]:
@@ -55,6 +56,8 @@ def _tables(cells: Cells, wanted: Collection[str]) -> dict[int, dict[int, str]]:
     body = {i for i, row in cells.items() if _is_a_row(row, width[0][0] if width else 0)}
     if 2 * sum(is_number(cells[i][0]) for i in body) > len(body):  # so "Degree 2" is a title
         body = {i for i in body if is_number(cells[i][0]) or not cells[i][0]}
+    # A step with nothing beside it has failed.
+    body |= {i for i, row in cells.items() if is_number("".join(row)) and i > min(body, default=i)}
     tables: dict[int, dict[int, str]] = {}
     top, title, above, seen = 0, "", [], set()
     for i, row in cells.items():

@@ -30,7 +30,7 @@ def with_restarts(table: Table, choices: Choices) -> Any:
     is_new = np.append(True, run[1:] != run[:-1])
     back = np.flatnonzero(~is_new[1:] & (x[1:] <= x[:-1])) + 1
     is_log = table.naming != "rows" and (choices.restarts or len(back) <= len(x) / 4)
-    back = back[(x[back] < x[back - 1]) | (values[back] != values[back - 1])]
+    back = back[(x[back] < x[back - 1]) | ~np.isclose(values[back], values[back - 1], 0, 0, True)]
     if not (len(back) and is_log):
         return rows
     first = (starts := np.flatnonzero(is_new))[np.searchsorted(starts, back, "right") - 1]

@@ -4,7 +4,6 @@ import csv
 import zipfile
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -27,19 +26,16 @@ class Sheet:
     # It gives a DataFrame, indexed by line. The columns that it is given hold names, such as 1.10.
     load: Callable[[Collection[str]], Any]
     has_header: bool = True
-    is_sparse: bool = False  # an empty cell is known to be a step at which nothing was logged
+    is_sparse: bool = False  # an empty cell is usually a step at which nothing was logged
+    marks_failures: bool = False  # as infinite, so that an empty cell is never one
     settings: Sequence[str] = ()  # the columns that a tool states to be settings
     doubtful: Sequence[str] | None = None  # those that may be, if not all the others
 
     def find(self, usual: Iterable[str]) -> list[str]:
-        return [column for name in usual for column in self._by_plain_name.get(name, ())]
-
-    @cached_property
-    def _by_plain_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for column in self.columns if self.has_header else ():
-            found.setdefault(plain(column), []).append(column)
-        return found
+        """Find the columns with these names, in the order of the names."""
+        ranks = {name: rank for rank, name in enumerate(usual)}
+        found = (column for column in self.columns if self.has_header and plain(column) in ranks)
+        return sorted(found, key=lambda column: ranks[plain(column)])
 
     def named(self, given: str | None, flag: str) -> list[str]:
         """Find the columns that the user named."""
@@ -119,6 +115,9 @@ def frame_sheet(name: str, frame: Any, lines: Any = None, has_header: bool = Tru
     """Without a header, the columns are numbered from 1."""
     if lines is None and any(frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
+    for column in np.flatnonzero(frame.dtypes == "object") if len(frame) else ():
+        if isinstance(frame.iloc[:, column].bfill().iloc[0], list | dict | np.ndarray):
+            (frame := frame.copy()).isetitem(column, frame.iloc[:, column].map(str))
     header = frame.columns if has_header else range(1, frame.shape[1] + 1)
     frame = frame.set_axis(column_names(header), axis=1)
     frame = frame.set_axis(pd.RangeIndex(1, len(frame) + 1) if lines is None else lines)

@@ -19,7 +19,7 @@ from .formats import SUFFIXES
 from .sheet import frame_sheet
 from .table import Choices, Table, renamed
 from .tools import read_files, read_sheet
-from .tools.pycma import BEST, MEANS
+from .tools.pycma import MEANS
 from .tools.tensorboard import is_event_file
 from .tools.traces import is_index
 
@@ -32,7 +32,7 @@ def read_sources(sources: Any, choices: Choices) -> list[Table]:
     """`sources` is a DataFrame, a path, or several paths."""
     if isinstance(sources, pd.DataFrame):
         return read_sheet(frame_sheet("the DataFrame", sources), choices)
-    given = [sources] if isinstance(sources, str | PathLike) else list(sources)
+    given = [*sources] if pd.api.types.is_list_like(sources) else [sources]
     if not given or not all(isinstance(path, str | PathLike) for path in given):
         raise ValueError("give a DataFrame, a path or a list of paths; arrays go to check_rate")
     paths = [Path(path).expanduser() for path in given]
@@ -69,7 +69,8 @@ def _is_table(path: Path) -> bool:
     """Spreadsheets' lock files, packed copies and notes for readers are left out."""
     if is_compressed(path):
         return _is_table(plain := path.with_suffix("")) and not plain.exists()
-    is_data = path.suffix.lower() in SUFFIXES or is_event_file(path)
+    is_twin = path.with_name("metrics.csv").exists()  # as two of Lightning's loggers write them
+    is_data = path.suffix.lower() in SUFFIXES or (is_event_file(path) and not is_twin)
     return is_data and path.name[0] != "~" and path.stem.lower() not in _PROSE
 
 
@@ -91,22 +92,17 @@ def _files_in(folder: Path, notes: list[str]) -> list[Path]:
     logs = [file for file in files if is_index(file) or file.name.endswith(MEANS)]
     loose, archives = logs or [*filter(_is_table, files)], [*filter(is_archive, files)]
     if loose and archives:  # an archive beside loose files is often the same data again
-        more = f" and {len(archives) - 1:,} more" * (len(archives) > 1)
-        notes.append(f"Archives beside other data are read only if named: {archives[0]}{more}.")
-    if not (loose or archives):  # elsewhere, a .json file is more likely a run's settings
-        loose = [file for file in files if file.suffix == ".json"]
-    if not (loose or archives):
+        notes.append(f"Archives beside other data, such as {archives[0]}, are read only if named.")
+    # Beside any of those, a .json file is more likely a run's settings.
+    if not (found := loose or archives or [file for file in files if file.suffix == ".json"]):
         raise ValueError(f"{folder} holds no table, and no log of IOHprofiler, COCO or pycma")
-    return loose or archives
+    return found
 
 
 def _files_at(path: Path, notes: list[str]) -> list[Path]:
     if path.is_dir():
         return _files_in(path, notes)
-    is_data = path.suffix in (".dat", ".tdat", ".mdat") and not path.name.endswith((MEANS, BEST))
-    if is_data and path.exists():
-        if means := sorted(path.parent.glob(f"*{MEANS}")):
-            return means
-        if indexes := sorted(filter(is_index, path.resolve().parent.parent.glob("*"))):
-            raise ValueError(f"{path} is only a part of a log: give its index, {indexes[0].name}")
+    is_data = path.suffix in (".dat", ".tdat", ".mdat") and path.exists()
+    if is_data and (indexes := sorted(filter(is_index, path.resolve().parent.parent.glob("*")))):
+        raise ValueError(f"{path} is only a part of a log: give its index, {indexes[0].name}")
     return [path]

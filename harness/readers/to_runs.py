@@ -58,7 +58,7 @@ def _aligned(table: Table, first: float, keeps_all: bool) -> Runs:
     else:
         if (holds := rows.holds.to_numpy()[lasts] & (n[lasts] < n.max())).any():
             early = counted(int(holds.sum()), "run")
-            notes.append(f"{early} converged and stopped early. Each holds its last value.")
+            notes.append(f"{early} stopped at a target or a standstill, and each stays there.")
         ends = np.where(holds | np.isinf(values[lasts]), n.max(), n[lasts])
         grid = _grid(n, starts, ends, first, keeps_all)
         grid = np.unique(np.round(grid)) if table.is_best_so_far and not np.any(n % 1) else grid

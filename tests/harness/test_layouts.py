@@ -694,3 +694,55 @@ def test_the_command_takes_the_flags_that_messages_name(ratecheck):
     done = ratecheck("fit", "a.npy", "--runs-in", "rows", "--checkpoints", "11,12,13,...", "--json")
     assert json.loads(done.stdout)["runs"] == 5
     assert "rows or columns" in ratecheck("fit", "a.npy", "--runs-in", "lines").stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        printed("N,L2,H1,H1 rate", "{n},{b},{a},{p}", "") + "2048,nan,1e-3,1.0\n4096,nan,1e-4,1.0",
+        printed("    N L2", "{n:5} {b:.4e}", footer=" 2048\n 4096"),
+        printed("", "N={n} L2={b}", footer="N=2048 L2=None\nN=4096 L2=None"),
+    ],
+    ids=["beside another norm", "left out", "named"],
+)
+def test_failures_at_the_finest_steps_are_not_taken_for_steps_that_were_not_logged(text):
+    assert fit_rate(write("a.txt", text), "O(n^-2)", y="L2", exact=True).cause == "range-cut"
+
+
+def test_runs_that_all_diverge_beside_a_steady_column_or_in_an_export_do_not_pass():
+    rows, exported = long(np.where(T > 130, np.nan, LOSS), lr=0.001), export(range(10))
+    exported.loc[130:, [column for column in exported if "loss" in column]] = np.nan
+    for table in (rows, exported):
+        assert "10 runs failed" in " ".join(fit_rate(table, by="none").notes)
+
+
+@pytest.mark.parametrize("column", ["env_id", "instance", "l2", "loss_weight"])
+def test_a_setting_may_have_any_name(column):
+    with pytest.raises(ValueError, match=f"--by {column} "):
+        fit_rate(BOTH.assign(**{column: LR}))
+
+
+def test_labels_of_a_matrix_are_checkpoints_only_where_that_is_plain():
+    errors = LOSS[:, :7] * np.sqrt(T[:7]) / N
+    pd.DataFrame(errors, columns=N).to_csv("header.csv")
+    assert fit_rate("header.csv", checkpoints="first", runs_in="rows").runs == 10
+    with pytest.raises(ValueError, match="Give --checkpoints"):
+        fit_rate(pd.DataFrame(errors, columns=T[:7]).add_prefix("V"), runs_in="rows")
+    pd.DataFrame(errors.T, N, 7 * T[:10]).to_csv("both.csv")
+    with pytest.raises(ValueError, match="either way"):
+        fit_rate("both.csv")
+
+
+def test_named_numbers_are_read_whole_and_under_their_titles():
+    text = printed("euler", "h=1/{n} error={a:.3E}") + printed("heun", "h=1/{n} error={b:.3E}")
+    assert slopes(fit_rate(write("a.txt", text.replace("E-", "D-")))) == {"euler": 1, "heun": 2}
+
+
+def test_a_frame_that_was_shortened_for_printing_is_refused():
+    with pytest.raises(ValueError, match="left out when it was printed"):
+        fit_rate(write("a.txt", str(long(LOSS))))
+
+
+def test_files_that_are_numbered_by_their_seeds_and_nested_cells_need_no_flag():
+    assert fit_rate(files(**{f"out_{i}": one(i).assign(seed=i) for i in range(10)})).runs == 10
+    assert fit_rate(long(LOSS, config=[{"lr": [1]}] * LOSS.size)).runs == 10

@@ -65,7 +65,7 @@ def test_a_coco_run_is_held_only_if_it_hit_the_target(last, is_hit, tmp_path):
     early = [(N[:k], np.append(1 / N[: k - 1], last)) for k in (8, 9, 10)]
     write_coco(tmp_path, {"early": early, "full": powers(-1)})
     fit = only(tmp_path)
-    assert ("3 runs converged and stopped early" in notes(fit)) == is_hit
+    assert ("3 runs stopped at a target" in notes(fit)) == is_hit
     assert ("Of 11 runs, there are" in notes(fit)) != is_hit
     assert fit.data.value[fit.data.n == N[-1]].tolist()[:3] == [last if is_hit else np.inf] * 3
 
@@ -321,6 +321,10 @@ def test_optuna_studies_in_one_table_are_not_mixed():
         fit_rate(table, **read)
     assert slopes(table, by="sampler", **read) == pytest.approx({"fast": -1, "slow": -0.5})
     assert only(table, run="sampler", **read).runs == 2
+    mixed = table.sort_values("number")
+    assert only(mixed.rename(columns={"sampler": "study"}), **read).runs == 2
+    with pytest.raises(ValueError, match="--run"):
+        fit_rate(mixed, **read)
 
 
 def test_noisy_logs_need_the_truth(tmp_path):

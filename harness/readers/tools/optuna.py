@@ -24,7 +24,8 @@ def read(sheet: Sheet, choices: Choices) -> list[Table]:
     objective = _objective(sheet, truth, choices)
     if choices.maximize is None:
         raise ValueError(f"{sheet.name} states no direction: give --minimize or --maximize")
-    runs, groups = sheet.named(choices.run, "--run"), sheet.named(choices.by, "--by")
+    runs = sheet.named(choices.run, "--run") or sheet.find(["study", "seed", "run"])
+    groups = sheet.named(choices.by, "--by")
     added = {c for c in sheet.columns if not (_OWN.fullmatch(c) or _OBJECTIVE.fullmatch(c))}
     keys = [c for c in sheet.columns if c in {*added, *runs, *groups} - {*truth}]
     trials = sheet.load(keys).dropna(how="all")
@@ -32,6 +33,8 @@ def read(sheet: Sheet, choices: Choices) -> list[Table]:
     # A table may hold several studies, which its columns name or which follow one another.
     named = pd.Series(identities(trials, [c for c in keys if c in (*runs, *groups)]), trials.index)
     starts = (n.groupby(named, observed=True).diff() <= 0) & (n.duplicated().any())
+    if starts.mean() > 0.25:
+        raise ValueError(f"{sheet.name} mixes several studies: name their column with --run")
     studies = named.astype(str) + starts.groupby(named, observed=True).cumsum().map(" {}".format)
     is_complete = (trials["state"] == "COMPLETE") & trials[objective].notna()  # and not pruned
     if trials.empty or {*studies} != {*studies[is_complete]}:

@@ -1,6 +1,7 @@
 """Stable-Baselines3's monitor files: each episode's reward r, its length l, and the seconds t."""
 
 import re
+from io import BytesIO
 from pathlib import Path
 
 import pandas as pd
@@ -9,7 +10,6 @@ from ..long import read_table
 from ..sheet import Sheet, frame_sheet
 from ..table import Choices, Table
 
-_START = re.compile(rb'"t_start": *([\d.]+)')
 NOTE = (
     "Read as monitor files of Stable-Baselines3. The numbered ones of a folder are one learner's, "
     "unless you give --run file. The timesteps are the sum of its episodes' lengths."
@@ -31,9 +31,11 @@ def read(sheets: list[Sheet], choices: Choices) -> list[Table]:
     for sheet in sheets:
         path, rows = Path(sheet.name), sheet.load(()).dropna(how="all")
         rows = rows.assign(l=sheet.numbers(rows["l"]), time=sheet.numbers(rows["t"]))
-        if is_copy := re.fullmatch(r"\d+\.monitor\.csv", path.name) and choices.run != "file":
-            with path.open("rb") as file:
-                rows["time"] += sum(map(float, _START.findall(file.readline())))
+        with path.open("rb") if path.is_file() else BytesIO() as file:
+            head = file.readline()
+        rows["time"] += sum(map(float, re.findall(rb'"t_start": *([\d.]+)', head)))
+        rows["env_id"] = b"".join(re.findall(rb'"env_id": *"(.*?)"', head)).decode()
+        is_copy = re.fullmatch(r"\d+\.monitor\.csv", path.name) and choices.run != "file"
         learners.setdefault(str(path.parent) if is_copy else sheet.name, []).append(rows)
     for name, parts in learners.items():
         rows = pd.concat(parts).sort_values("time", kind="stable")

@@ -21,13 +21,15 @@ def sheets_of(files: list[Path]) -> Iterator[Sheet]:
     folders: dict[Path, list[tuple[int, str, float]]] = {}
     for file in sorted(files):  # their names start with the time
         _add_scalars(file, folders.setdefault(file.parent, []))
-    if files and not any(folders.values()):
-        raise ValueError(f"{files[0]} holds no scalar that TensorBoard can read")
+    for folder in (folder for folder in folders if not folders[folder]):
+        # A writer leaves an empty file in the folder above those of its groups of scalars.
+        if not any(other.is_relative_to(folder) for other in folders if folders[other]):
+            raise ValueError(f"{folder} holds no scalar. Its run may have crashed: name the others")
     for folder, scalars in filter(lambda pair: pair[1], folders.items()):
         rows = pd.DataFrame(scalars, columns=["step", "tag", "value"])
         rows["attempt"] = (rows.groupby("tag")["step"].diff() <= 0).groupby(rows["tag"]).cumsum()
         wide = rows.pivot(index=["attempt", "step"], columns="tag", values="value")
-        yield replace(frame_sheet(str(folder), wide.droplevel("attempt")), is_sparse=True)
+        yield replace(frame_sheet(str(folder), wide.droplevel("attempt")), marks_failures=True)
 
 
 def _add_scalars(path: Path, scalars: list[tuple[int, str, float]]) -> None:

@@ -56,7 +56,7 @@ def _best_so_far(index: Path, trace: Trace, choices: Choices, *notes: str) -> Ta
     sheet = frame_sheet(str(trace.path), rows, rows.index)
     sheet = replace(sheet, settings=[*trace.settings], doubtful=doubtful)
     by = ",".join(dict.fromkeys([*_NAMES, *(choices.by or "none").split(",")]))
-    own = replace(choices, x="evaluations", y=y, run="run", by=by)
+    own = replace(choices, run="run", by=by).by_default(x="evaluations", y=y)
     said = f"Read as a log of {trace.tool}."
     (table,) = read_table(sheet, own, said, *notes, naming="local", is_described=True)
     # A value far below 0 means that the optimum is not 0, and says nothing of a target.
