@@ -1,7 +1,7 @@
 """Several groups side by side: who is ahead, and from which checkpoint on."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -43,8 +43,7 @@ def compared(members: Sequence[Result], options: RateOptions) -> Result:
         return replace(whole, figure=figure, notes=[note("no-shared-range")])
     x = np.append(curves[0].n[(curves[0].n >= low) & (curves[0].n < high * (1 - 1e-9))], high)
     named = {member.name: _on(runs, x) for member, runs in zip(members, curves, strict=True)}
-    standings = _standings(named, axis, options)
-    members = [replace(m, standing=s) for m, s in zip(members, standings, strict=True)]
+    members = [replace(m, standing=_standing(m.name, named, axis, options)) for m in members]
     notes = [note("compared-at", place=place)] if place else []
     if not all(np.isclose(runs.n, x[:, None], 1e-9, 0).any(axis=1).all() for runs in curves):
         notes.append(note("interpolated"))
@@ -116,39 +115,29 @@ def _on(runs: Runs, x: Floats) -> Runs:
     return replace(runs, axes={runs.axis: x}, values=np.where(share == 0, before, between))
 
 
-def _standings(groups: dict[str, Runs], axis: Axis, options: RateOptions) -> Iterator[Standing]:
+def _standing(name: str, groups: dict[str, Runs], axis: Axis, options: RateOptions) -> Standing:
     (first, reference), *_ = groups.items()
-    x = axis.turned(reference.n).tolist()
-    for name, runs in groups.items():
-        final = estimate_for(runs.values[:, -1:], options)
-        standing = Standing(x[-1], *_at_end(final, *final.interval))
-        if name == first:
-            yield standing
-            continue
-        difference, is_paired = _difference(runs, reference, options)
-        low, high = (difference.limit(s, ALPHA / 2 / (len(groups) - 1)) for s in (-1, 1))
-        standing = Standing(
-            x[-1],
-            standing.final,
-            standing.final_interval,
-            *_at_end(difference, low, high),
-            is_paired,
-        )
-        # Going back from the end until a test fails needs no further share of the error rate.
-        leads = low > 0 if low[-1] > 0 else high < 0
-        has_few = min(len(runs.values), len(reference.values)) < MIN_RUNS and not options.exact
-        if options.optimum == "unknown":
-            yield replace(standing, words=note("limits-unknown"))
-            continue
-        if has_few or standing.difference is None or not leads[-1]:
-            why = {"needed": MIN_RUNS * has_few, "is_known": standing.difference is not None}
-            yield replace(standing, words=note("no-leader", name=name, first=first, **why))
-            continue
-        ahead, behind = (first, name) if low[-1] > 0 else (name, first)
-        since = x[np.flatnonzero(~leads).max(initial=-1) + 1]
-        start = {axis.name: since} if since != x[-1] else {}
-        words = note("leads", ahead=ahead, behind=behind, place=start)
-        yield replace(standing, ahead=ahead, since=since, words=words)
+    x, runs = axis.turned(reference.n).tolist(), groups[name]
+    final = estimate_for(runs.values[:, -1:], options)
+    at_end = x[-1], *_at_end(final, *final.interval)
+    if name == first:
+        return Standing(*at_end)
+    difference, is_paired = _difference(runs, reference, options)
+    low, high = (difference.limit(side, ALPHA / 2 / (len(groups) - 1)) for side in (-1, 1))
+    standing = Standing(*at_end, *_at_end(difference, low, high), is_paired)
+    # Going back from the end until a test fails needs no further share of the error rate.
+    leads = low > 0 if low[-1] > 0 else high < 0
+    has_few = min(len(runs.values), len(reference.values)) < MIN_RUNS and not options.exact
+    if options.optimum == "unknown":
+        return replace(standing, words=note("limits-unknown"))
+    if has_few or standing.difference is None or not leads[-1]:
+        why = {"needed": MIN_RUNS * has_few, "is_known": standing.difference is not None}
+        return replace(standing, words=note("no-leader", name=name, first=first, **why))
+    ahead, behind = (first, name) if low[-1] > 0 else (name, first)
+    since = x[np.flatnonzero(~leads).max(initial=-1) + 1]
+    start = {axis.name: since} if since != x[-1] else {}
+    words = note("leads", ahead=ahead, behind=behind, place=start)
+    return replace(standing, ahead=ahead, since=since, words=words)
 
 
 def _at_end(estimate: Estimate, low: Floats, high: Floats) -> tuple[float | None, Span | None]:

@@ -14,6 +14,7 @@ from .decide import Question
 from .options import RateOptions
 from .prepare import State
 from .statistic import MEAN, confidence_rank, linearised_log
+from .straighten import answer_to
 from .thresholds import PASSING_ALPHA, RANDOM
 
 
@@ -61,42 +62,42 @@ def rare_runs(stretch: Stretch) -> Result | None:
     return undecided(Cause.RARE_RUNS, "rare-runs", effective=effective, runs=runs)
 
 
-def guarded(answer: Result, side: int, stretch: Stretch, question: Question) -> Result:
-    is_violated = answer.verdict == Verdict.VIOLATED
-    if is_violated and _quantile_may_jump(side, stretch, question):
+def guarded_answer(stretch: Stretch, question: Question) -> Result:
+    answer, side = answer_to(question), question.side
+    if answer.verdict == Verdict.VIOLATED and _quantile_may_jump(stretch, question):
         return answer.withheld(Cause.NOISE, "quantile-jumps")
     if not answer:
         return answer
     if side in stretch.hides:
         return answer.withheld(Cause.RANGE_CUT, "cut-hides", side=side)
-    blind, most = question.blind_zone(side), question.options.max_blind
+    blind, most = question.blind_zone, question.options.max_blind
     is_fine = question.margins == RANDOM and not question.rate.exponential
     if blind > most and is_fine and not stretch.whole.axis.is_further:
         return answer.withheld(Cause.BLIND_ZONE, "blind", blind=blind, most=most)
-    if _flat_would_pass(side, question):
+    if _flat_would_pass(question):
         return answer.withheld(Cause.BLIND_ZONE, "flat-passes")
     return answer
 
 
-def _quantile_may_jump(side: int, stretch: Stretch, question: Question) -> bool:
+def _quantile_may_jump(stretch: Stretch, question: Question) -> bool:
     """If about its share of the runs fails, a quantile jumps from one sample to the next."""
     level, values, runs = stretch.used.statistic.level, stretch.used.values, question.curve.runs
     if level is None or values is None or stretch.used.is_exact:
         return False
-    rank = np.clip(confidence_rank(level, runs, -side, PASSING_ALPHA), 1, runs - 1)
+    rank = np.clip(confidence_rank(level, runs, -question.side, PASSING_ALPHA), 1, runs - 1)
     logs, _ = linearised_log(values, stretch.used.statistic, rank / runs)
     if not np.isfinite(logs).all():
         return True
-    excess = replace(question, curve=replace(question.curve, logs=logs)).answers()[side].excess
+    excess = answer_to(replace(question, curve=replace(question.curve, logs=logs))).excess
     return excess is not None and excess[0] - excess[1] < question.margins.tolerance
 
 
-def _flat_would_pass(side: int, question: Question) -> bool:
+def _flat_would_pass(question: Question) -> bool:
     """A claim that the curve moves says nothing, if the curve need not have moved to pass."""
-    rate, curve = question.rate, question.curve
-    claimed = -side * rate.exponent - question.allowance(side)
+    rate, curve, side = question.rate, question.curve, question.side
+    claimed = -side * rate.exponent - question.allowance
     must_move = side * (rate.exponent or rate.log_power_on(side) or rate.loglog_power) < 0
-    if rate.exponential or not must_move or claimed >= question.resolution(side):
+    if rate.exponential or not must_move or claimed >= question.resolution:
         return False
     moved, error = later_slope(np.log(curve.n), -side * curve.logs, curve.covariance)
     return moved - 2 * error <= abs(claimed) / 3

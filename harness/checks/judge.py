@@ -52,11 +52,9 @@ def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
         result = _judge_growth(runs, axes, formula, rate, options)
     if result and result.constant is not None:
         result = result.remarking("constant", constant=result.constant, place=result.worst)
-    written, notes = (
-        claim.text if isinstance(claim, Statement) else claim and str(claim),
-        notes + result.notes,
-    )
-    return replace(result, claim=written, runs=len(runs.values), measured=measured, notes=notes)
+    written = claim.text if isinstance(claim, Statement) else claim and str(claim)
+    result = replace(result, claim=written, runs=len(runs.values), measured=measured)
+    return replace(result, notes=notes + result.notes)
 
 
 def _on_their_axes(
@@ -100,11 +98,9 @@ def _judge_growth(
         figure = remark("line", cells=cells, rate=rate, runs=runs)
         result = replace(judge_line(cells, rate, options, label), figure=figure, notes=cells.notes)
     else:
-        grid, shown = (
-            claim and Grid(cells, claim, options, label),
-            {"cells": cells, "claim": claim, "runs": runs},
-        )
+        grid = claim and Grid(cells, claim, options, label)
         result = grid.judge() if grid else measure_grid(cells, options, label)
+        shown = {"cells": cells, "claim": claim, "runs": runs}
         figures = {name: remark("axis", name=name, **shown) for name in runs.axes}
         parts = ByAxis({k: replace(result.parts[k], figure=figures[k]) for k in figures})
         holes = np.argwhere((cells.states == State.HOLE) & allowed_points(cells.grids, options))

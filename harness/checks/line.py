@@ -13,7 +13,7 @@ from ..result import Result, worst_of
 from .curve import Stretch, later_slope, slope_weights, stretch_of, window_start
 from .decide import Question
 from .grids import straightened
-from .guards import guarded, rare_runs, too_little_data
+from .guards import guarded_answer, rare_runs, too_little_data
 from .model import steadied
 from .options import RateOptions
 from .prepare import Cells
@@ -40,12 +40,11 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
     decades = math.log10(line.x[-1] / line.x[0]) if line.axis.is_further else None
     margins = margins_of(line.is_exact and not rate.speed, decades)
     steady = replace(curve, covariance=steadied(curve.covariance, curve.runs))
-    question = Question(steady, rate, margins, options)
-    result = rare_runs(stretch)
-    if result is None:
-        answers = question.answers()
-        result = worst_of(guarded(answers[side], side, stretch, question) for side in rate.sides)
-    zones = {side: question.blind_zone(side) for side in rate.sides}
+    first = Question(steady, rate, rate.sides[0], margins, options)
+    questions = [replace(first, side=side) for side in rate.sides]
+    if (result := rare_runs(stretch)) is None:
+        result = worst_of(guarded_answer(stretch, question) for question in questions)
+    zones = {question.side: question.blind_zone for question in questions}
     ruled_out = remark("ruled-out", rate=rate, sign=line.axis.sign, zones=zones)
     details = result.details
     if result:

@@ -5,7 +5,7 @@ from collections import Counter
 from unittest.mock import patch
 
 from ratecheck import check_rate
-from ratecheck.harness.checks import guards, line, model, thresholds
+from ratecheck.harness.checks import guards, line, model, straighten, thresholds
 from ratecheck.harness.checks.decide import Question
 from ratecheck.harness.checks.thresholds import RANDOM
 
@@ -22,7 +22,7 @@ SWITCHES = {
     "later-half": (Question, "_later_half", lambda *_: math.inf),
     "rough-exact": (Question, "_is_ragged", _never),
     "logarithm-likely": (thresholds, "LOG_ODDS", math.inf),
-    "nears-zero": (thresholds, "FAR_FALL", 1e-300),
+    "nears-zero": (straighten, "FAR_FALL", 1e-300),
     "rare-runs": (line, "rare_runs", _never),
     "quantile-jumps": (guards, "_quantile_may_jump", _never),
     "flat-passes": (guards, "_flat_would_pass", _never),
@@ -35,7 +35,7 @@ LOOSER = {
     "SKEW = 1": (model, "SKEW", 1),
     "SURE_LOG_ODDS = 20": (thresholds, "SURE_LOG_ODDS", 20),
     "RISE = 1": (thresholds, "RISE", 1),
-    "SLOW = 0": (thresholds, "SLOW", 0),
+    "SLOW = 0": (straighten, "SLOW", 0),
 }
 
 
