@@ -405,7 +405,11 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "limits-unknown": "The limits are unknown, so the lower value need not be the better one.",
     "no-leader": _no_leader,
     # Running until decided
-    "no-run": "No run finished in time. Allow more time, or start with a shorter range.",
+    "no-run": (
+        "Not even the first run finished in time. If it must first compile or load something, "
+        "allow more time for that. Otherwise start with a shorter range."
+    ),
+    "out-of-memory": "Measuring stopped because a longer range could need {gigabytes:n} GB.",
     "not-confirmed": (
         "So far the claim looks {verdict}, but there was no time to confirm that. Allow more time."
     ),

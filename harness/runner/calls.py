@@ -12,8 +12,13 @@ import numpy as np
 from ..core.runs import VALUE, Floats
 from .workers import FatalError
 
-RANDOMNESS = ("rng", "seed")
+RANDOMNESS, SIZE = ("rng", "seed"), "size"
 _OPEN = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+
+
+def of_run(measure: str, index: int) -> str:
+    """Name a measure of one of the runs that a single call makes."""
+    return f"{measure} #{index}" if index else measure
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,7 @@ class Calls:
     is_path: bool  # one call gives the values at all of the axis's checkpoints
     whole: frozenset[str]  # the axes that are passed as integers
     searched: tuple[str, ...] = ()  # the parameters that are passed as they come
+    size: int = 0  # the runs that one call makes, if the function is vectorised
 
     @classmethod
     def of(
@@ -37,9 +43,14 @@ class Calls:
         is_path: bool,
         whole: frozenset[str],
         searched: Sequence[str],
+        size: int,
     ) -> "Calls":
-        roles, by_place = _roles(function, axes, searched)
-        return cls(function, roles, by_place, axis, is_path, whole, tuple(searched))
+        if size and SIZE not in parameters_of(function):
+            raise ValueError(
+                f"a vectorized function needs the parameter {SIZE}, its number of runs"
+            )
+        roles, by_place = _roles(function, axes, [*searched, *[SIZE] * bool(size)])
+        return cls(function, roles, by_place, axis, is_path, whole, tuple(searched), size)
 
     @property
     def parts(self) -> tuple[Any]:
@@ -52,12 +63,20 @@ class Calls:
         points = grid.astype(np.int64) if self.axis in self.whole else grid
         seeds = rng.integers(1, 2**31 if "seed" in self.roles else 2**63, len(grid)).tolist()
         if self.is_path:
-            return {VALUE: self._call({**fixed, self.axis: points}, seeds[0], points.shape)}
-        pairs = zip(points.tolist(), seeds, strict=True)
-        return {VALUE: np.array([self._call({**fixed, self.axis: x}, s, ()) for x, s in pairs])}
+            found = self._call({**fixed, self.axis: points}, seeds[0], points.shape)
+        else:
+            pairs = zip(points.tolist(), seeds, strict=True)
+            calls = [self._call({**fixed, self.axis: x}, seed, ()) for x, seed in pairs]
+            if any(each.keys() != calls[0].keys() for each in calls):
+                first = {**fixed, self.axis: points.tolist()[0]}
+                raise self._error(first, seeds[0], "returned other measures than a later call")
+            found = {name: np.array([each[name] for each in calls]).T for name in calls[0]}
+        if not self.size:
+            return found
+        return {of_run(name, i): row for name in found for i, row in enumerate(found[name])}
 
-    def _call(self, point: dict[str, Any], seed: int, shape: tuple[int, ...]) -> Floats:
-        given = {**point, "seed": seed, "rng": np.random.default_rng(seed)}
+    def _call(self, point: dict[str, Any], seed: int, shape: tuple[int, ...]) -> dict[str, Floats]:
+        given = {SIZE: self.size, **point, "seed": seed, "rng": np.random.default_rng(seed)}
         named = {name: given[role] for name, role in self.roles.items()}
         try:
             returned = self.function(*[named.pop(name) for name in self.by_place], **named)
@@ -65,14 +84,22 @@ class Calls:
             place = traceback.extract_tb(error.__traceback__)[-1]
             fault = f"raised {type(error).__name__}: {error} ({place.name}, line {place.lineno})"
             raise self._error(point, seed, fault) from None
+        measures = returned if isinstance(returned, Mapping) and returned else {VALUE: returned}
+        shape = (self.size, *shape) if self.size else shape
+        try:
+            return {str(name): self._checked(each, shape) for name, each in measures.items()}
+        except ValueError as fault:
+            raise self._error(point, seed, f"returned {fault}") from None
+
+    def _checked(self, returned: Any, shape: tuple[int, ...]) -> Floats:
         if (values := _as_numbers(returned)) is None:
-            raise self._error(point, seed, f"returned {returned!r:.60}, which is no real number")
+            raise ValueError(f"{returned!r:.60}, which is no real number")
         if values.shape != shape and (shape or values.size != 1):
-            wanted = f"one value for each of the {len(point[self.axis])}" if shape else "one number"
-            hint = "" if shape else f'. If it follows a whole path, pass along="{self.axis}"'
-            raise self._error(point, seed, f"returned the shape {values.shape}, not {wanted}{hint}")
+            wanted = f'one number. If it follows a whole path, pass along="{self.axis}"'
+            wanted = f"one value for each of the {shape[0]}" if shape else wanted
+            raise ValueError(f"the shape {values.shape}, not {shape if self.size else wanted}")
         if np.isnan(values).any():
-            raise self._error(point, seed, "returned NaN. Return inf for a run that fails")
+            raise ValueError("NaN. Return inf for a run that fails")
         if isinstance(returned, np.ma.MaskedArray):
             values[np.ma.getmaskarray(returned)] = np.nan  # which is missing, among runs
         return values.reshape(shape)
@@ -85,7 +112,11 @@ class Calls:
         if self.is_path:
             points = np.atleast_1d(point[self.axis]).tolist()
             shown[self.axis] = f"np.array({points})" if len(points) < 40 else "its checkpoints"
-        shown |= {"seed": str(seed), "rng": f"np.random.default_rng({seed})"}
+        shown |= {
+            SIZE: shown.get(SIZE, str(self.size)),
+            "seed": str(seed),
+            "rng": f"np.random.default_rng({seed})",
+        }
         placed = [shown[self.roles[name]] for name in self.by_place]
         named = [f"{n}={shown[role]}" for n, role in self.roles.items() if n not in self.by_place]
         return f"{getattr(self.function, '__name__', 'run')}({', '.join([*placed, *named])})"

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 
 from ..checks.options import RateOptions
 from ..core.paths import without_folders
@@ -19,12 +20,13 @@ from ..core.words import counted
 from ..result import Result, undecided
 from .design import Design
 from .evidence import ExperimentError
-from .workers import FatalError
+from .workers import DeathError, FatalError
 
 FIRST_RUNS, MAX_RUNS = 32, 2**17
 ENOUGH_TO_GIVE_UP = 2048  # runs, where a longer range would help more but cannot be had
 MAX_LENGTHENINGS = 10
 CONFIRMATIONS = 2  # lengthenings that a violation must survive, if there is time
+MEMORY_SHARE = 0.5  # of what is free, which a longer range may be expected to take
 NARROW = 0.05  # the width of a slope's interval that ends a measurement without a claim
 WANT_RUNS = (Cause.NOISE, Cause.TOO_FEW_RUNS)
 WANT_RANGE = (Cause.DRIFT, Cause.GREY_ZONE, Cause.ROUGH, Cause.BLIND_ZONE, Cause.SHORT_RANGE)
@@ -36,6 +38,7 @@ class Sample(NamedTuple):
     notes: list[str]
     pace: float  # seconds of waiting for each run; 0 if all were stored
     judge: Callable[..., Result]  # from the runs and the options
+    memory: int = 0  # bytes by which the runs raised the workers' peak
 
 
 Sampler = Callable[[Design, int, float], Sample]  # from a design, a number of runs and a deadline
@@ -85,17 +88,18 @@ def until_decided(sample: Sampler, design: Design, options: RateOptions, seconds
     deadline = time.monotonic() + seconds
     step = Step(design, 1 if options.exact else FIRST_RUNS)
     looks = _Looks(undecided(Cause.TOO_FEW_RUNS, "no-run"))
-    working = design
+    working, memory = design, 0
     while True:
         looks.count += 1
         try:
-            runs, notes, pace, judge = sample(step.design, step.runs, deadline)
-        except (FatalError, ExperimentError) as error:
+            runs, notes, pace, judge, added = sample(step.design, step.runs, deadline)
+        except (FatalError, ExperimentError, DeathError) as error:
             # Only a range that was never asked for, and has never worked, may be out of reach.
             is_asked_for = isinstance(error, FatalError) and design.covers(error.place)
             if is_asked_for or step.design is working:
                 raise
             return looks.ended("range-failed", error=without_folders(str(error)))
+        memory = max(memory, added) if step.design is working else added
         made, working = len(runs.values) if runs else 0, step.design
         # A part of a look is worth judging if it may know more than the look before.
         if runs and made > min(looks.latest.runs, step.runs // 2):
@@ -108,7 +112,11 @@ def until_decided(sample: Sampler, design: Design, options: RateOptions, seconds
         if following is None:
             return looks.ended(_why_not_further(step, looks.latest))
         if following.design is not step.design:
-            pace *= _growth(step.design, following.design)
+            pace *= (growth := _growth(step.design, following.design))
+            # What the first range took may be a fixed cost. What a longer one added is not.
+            needed = memory * growth ** (2 if step.lengthenings else 1)
+            if needed > MEMORY_SHARE * psutil.virtual_memory().available:
+                return looks.ended("out-of-memory", gigabytes=needed / 1e9)
             if time.monotonic() + pace * following.runs / 2 > deadline:
                 return looks.out_of_time(seconds, following, pace)
         step = following

@@ -31,11 +31,16 @@ class Range:
     farthest: float = FARTHEST
     is_whole: bool = False
     is_from_one: bool = False  # the ends are distances from 1, as for a discount factor
+    step: float | None = None  # the factor between the steps of a staircase, each of which gets one
 
     def grid(self) -> Floats:
         space = np.geomspace if self.spacing == "geometric" else np.linspace
         doublings = round(abs(math.log2(self.end / self.start)))
         grid = space(self.start, self.end, self.points or min(max(3, doublings), 12) + 1)
+        if self.step:
+            steps = np.arange(int(abs(math.log(self.end / self.start, self.step)) + 0.01) + 1)
+            signed = -steps if self.start < self.end else steps
+            grid = self.end * np.power(self.step, signed, dtype=np.float64)
         return np.unique(
             np.round(grid) if self.is_whole else 1 - grid if self.is_from_one else grid
         )
@@ -138,5 +143,9 @@ def design_of(
         if rate and rate.exponential:
             spacing = "even" if rate.speed or options.exact else "geometric"
             axis = replace(axis, factor=2.0, spacing=spacing)
+        if base := options.step_base:
+            axis = replace(
+                axis, step=float(base), factor=base ** math.ceil(math.log(4, base) - 0.01)
+            )
         suited[main] = axis
     return Design(suited)

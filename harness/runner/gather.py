@@ -25,7 +25,11 @@ class Gatherer:
         self._compared: set[Job] = set()
 
     def gather(
-        self, stage: str, plans: Mapping[Experiment, Plan], deadline: float = math.inf
+        self,
+        stage: str,
+        plans: Mapping[Experiment, Plan],
+        deadline: float = math.inf,
+        is_death_final: bool = False,
     ) -> Evidence:
         """If the `deadline` cuts it short, the evidence has plans with fewer runs."""
         jobs = {experiment: self._job(plan) for experiment, plan in plans.items()}
@@ -34,7 +38,7 @@ class Gatherer:
             wanted[job] = max(wanted.get(job, 0), plans[experiment].runs)
         for job, runs in wanted.items():
             job.ask_for(runs)
-        self._complete(stage, list(wanted), deadline)
+        self._complete(stage, list(wanted), deadline, is_death_final)
         for job in wanted if self._workers.are_local else ():
             if job not in self._compared:
                 self._compared.add(job)
@@ -45,6 +49,7 @@ class Gatherer:
             {each: Block.joined(job.blocks, plans[each].runs) for each, job in jobs.items()},
             {each for each, job in jobs.items() if not job.obeys_seed},
             {each: job.pace / self._workers.jobs for each, job in jobs.items()},
+            self._workers.jobs * max((job.memory for job in wanted), default=0),
         )
 
     def _job(self, plan: Plan) -> Job:
@@ -58,7 +63,7 @@ class Gatherer:
             )
         return self._jobs[key]
 
-    def _complete(self, stage: str, jobs: list[Job], deadline: float) -> None:
+    def _complete(self, stage: str, jobs: list[Job], deadline: float, is_death_final: bool) -> None:
         # Mixed, so that workers do not all compile the same kernel, and progress is even.
         turns = deque(random.Random(0).sample(jobs, len(jobs)))
 
@@ -73,7 +78,7 @@ class Gatherer:
         done, total = {job: job.done for job in jobs}, sum(job.plan.runs for job in jobs)
         if any(job.due for job in jobs):
             self._workers.report(stage, 0, total)
-        for (job, indices), outcome in self._workers.complete(next_task, deadline):
+        for (job, indices), outcome in self._workers.complete(next_task, deadline, is_death_final):
             job.finish(indices, outcome)
             if job.done > done[job]:
                 done[job] = job.done

@@ -2,31 +2,37 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, Literal
 
 import numpy as np
 
 from ..checks.axis import Claim
+from ..checks.comparison import compared
 from ..checks.options import RateOptions
-from ..core.runs import VALUE
+from ..core.numbers import as_count
 from ..repeating import remembering_call
 from ..result import Result
 from .calls import Calls, parameters_of
+from .deciding import FIRST_RUNS, MAX_RUNS
 from .design import design_of, read_axis
 from .experiment import Experiment
 from .instances import OnInstances, read_space
 from .search import Search
-from .study import DEFAULT_SECONDS, Effort, Subject, study
+from .study import DEFAULT_SECONDS, Claims, Effort, Subject, claims_for, study, with_measure
 from .workers import Progress
+
+Run = Callable[..., Any]
 
 
 @remembering_call
 def measure_rate(
-    run: Callable[..., Any],
+    run: Run | Mapping[str, Run],
     over: Mapping[str, Any],
-    claim: Claim | None = None,
+    claim: Claims = None,
     *,
     along: str | None = None,
+    vectorized: bool | int = False,
     worst: Mapping[str, Any] | None = None,
     statistic: str | float = "mean",
     runs: int | Literal["auto"] | None = None,
@@ -40,11 +46,16 @@ def measure_rate(
     """Run a function in worker processes, adding runs or range until the claim is decided.
 
     Args:
-        run: `run(n, rng)` makes one run, and returns one number. It draws from `rng`.
+        run: `run(n, rng)` makes one run, and returns one number. It draws from `rng`. It may
+            return several measures in a dict, and several functions may be given by name. The
+            result's `groups` then has each.
         over: each axis by name. A list is fixed. A tuple such as (100, 10_000) is a range, which
             may be lengthened toward the limit; between whole numbers, it is passed as integers.
         claim: a rate in those names, such as "O(1/sqrt(n))". Without one, the slope is measured.
+            A dict gives each function its own; or, if there is one function, each measure.
         along: an axis that `run` gets as an increasing array, to return a value for each.
+        vectorized: `run(n, rng, size)` makes `size` independent runs, and returns a value or a row
+            for each. With True that is 32 runs; a number gives another size.
         worst: further parameters of `run`, each with a range or a list of choices. At each
             checkpoint the hardest instance is searched for, and fresh runs there are judged.
         runs: makes exactly so many, on the range as it was given.
@@ -58,16 +69,34 @@ def measure_rate(
         raise ValueError(f"along must be one of the axes {', '.join(over)}, not {along!r}")
     axes = {name: read_axis(name, given) for name, given in over.items()}
     space = read_space(worst, list(axes))
-    known = Search(space, claim, settings).at_middle(axes)
-    design = design_of(axes, along, claim, known, bool(space))
-    is_ignored = settings.failure not in parameters_of(run) and len(axes) > 1
-    ignored = settings.failure if is_ignored else None
-    first, *_ = grids = design.without(ignored).grids
-    whole = frozenset(name for name, grid in grids.items() if not np.any(grid % 1))
-    names = [name for name in over if name != ignored]
-    calls = Calls.of(run, names, first, along is not None, whole, list(space))
-    template = Experiment(OnInstances(calls, space) if space else calls, grids[first], 1, first)
-    subject = Subject(template, lambda names: VALUE, calls.written, space, ignored)
+    size = FIRST_RUNS if vectorized is True else vectorized or 0
+    size = as_count("vectorized", size, least=0, most=MAX_RUNS)
+    if size and settings.exact:
+        raise ValueError("exact is for one deterministic run, so it cannot be vectorized")
+
+    def subject_of(name: str, function: Run, own: Claim | None) -> Subject:
+        search = Search(space, own, settings)
+        design = design_of(axes, along, own, search.at_middle(axes), bool(space))
+        is_ignored = settings.failure not in parameters_of(function) and len(axes) > 1
+        ignored = settings.failure if is_ignored else None
+        first, *_ = grids = design.without(ignored).grids
+        whole = frozenset(axis for axis, grid in grids.items() if not np.any(grid % 1))
+        names = [axis for axis in over if axis != ignored]
+        calls = Calls.of(function, names, first, along is not None, whole, list(space), size)
+        template = Experiment(OnInstances(calls, space) if space else calls, grids[first], 1, first)
+        return Subject(name, template, itemgetter(0), calls.written, design, search, ignored, size)
+
+    functions = run if isinstance(run, Mapping) else {"": run}
+    if not (functions and all(isinstance(name, str) for name in functions)):
+        raise ValueError('give one function, or several by name, as {"ours": f, "SGD": g}')
+    are_measures = isinstance(claim, Mapping) and functions is not run
+    if isinstance(claim, Mapping) and are_measures:
+        subjects = [with_measure(subject_of("", functions[""], claim[k]), k) for k in claim]
+    else:
+        subjects = [subject_of(k, functions[k], c) for k, c in claims_for(functions, claim).items()]
+    if not subjects:
+        raise ValueError("the dict of claims is empty")
     effort = Effort("auto" if runs is None else runs, seconds, seed, jobs, fresh, progress)
-    result = study(subject, design, claim, settings, effort)
-    return replace(result, algorithm=getattr(run, "__name__", type(run).__name__))
+    results = study(subjects, effort, has_all_measures=not are_measures)
+    names = [getattr(each, "__name__", type(each).__name__) for each in functions.values()]
+    return replace(compared(results, settings), algorithm=", ".join(names))

@@ -1,10 +1,12 @@
 """What a run starts, such as a simulator, ends when the run or the command is stopped."""
 
 import os
+import re
 import signal
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
@@ -15,6 +17,14 @@ def end_children() -> None:
     for child in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
             child.kill()
+
+
+def peak_memory() -> int:
+    """Give the most bytes that this process has held so far, or 0 where that is unknown."""
+    with suppress(OSError):  # unlike getrusage, this leaves out the peak of the parent
+        status = Path("/proc/self/status").read_bytes()
+        return 1024 * sum(map(int, re.findall(rb"VmHWM:\s*(\d+)", status)))
+    return 0
 
 
 def end_group(leader: psutil.Process) -> None:

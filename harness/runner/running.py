@@ -10,7 +10,7 @@ from typing import Any, Literal, cast
 from ...algorithms.base import BuiltIn
 from ...algorithms.inputs import as_choice, as_count, as_positive
 from ...algorithms.protocols import Problem
-from ..checks.axis import Claim, axis_named
+from ..checks.axis import axis_named
 from ..checks.comparison import compared
 from ..checks.grids import geometric
 from ..checks.options import RateOptions
@@ -22,7 +22,7 @@ from .instances import OnInstances, Space, read_space
 from .matching import draw_problem, misfit, plug_into
 from .names import ALGORITHMS, Factory, describe, find_algorithm, find_problem, option_named
 from .search import Search
-from .study import DEFAULT_SECONDS, Effort, Subject, study
+from .study import DEFAULT_SECONDS, Claims, Effort, Subject, claims_for, study
 from .sweep import BUDGET, Sweep
 from .trial import Trial
 from .workers import Progress
@@ -112,7 +112,7 @@ def run_rate(
     algorithm: Algorithm | Mapping[str, Algorithm] | Sequence[Algorithm],
     problem: Any,
     budget: float,
-    claim: Claim | None = None,
+    claim: Claims = None,
     *,
     over: Mapping[str, Any] | None = None,
     worst: Mapping[str, Any] | None = None,
@@ -137,6 +137,7 @@ def run_rate(
             with the first. Each gets an equal share of the `seconds`.
         problem: a name such as "arms:k=5,gap=0.1"; or a class or function of a seed that makes one.
         budget: the steps of each run.
+        claim: a rate such as "O(log n)", or a dict with one for each algorithm's name.
         over: further axes, each an option of the problem or of the algorithm, as {"k": [2, 4, 8]}.
             An option may instead follow them, as {"gap": lambda k, T: (k / T) ** 0.5}.
         worst: options of either, each with a range or a list of choices. At each checkpoint the
@@ -165,19 +166,18 @@ def run_rate(
         _measure_named(measure, known)
     axes = {BUDGET: Range(start, budget, farthest=MAX_BUDGET, is_whole=True)}
     axes |= {name: read_axis(name, given) for name, given in over.items() if not callable(given)}
-    design = design_of(
-        axes, BUDGET, claim, Search(space, claim, settings).at_middle(axes), bool(space)
-    )
-
-    results, share = [], as_positive("seconds", seconds) / len(algorithms)
-    effort = Effort(runs, share, seed, jobs, fresh, progress)
-    for (name, each), (template, _) in zip(algorithms.items(), prepared, strict=True):
-        call = partial(_written, describe(each), describe(problem))
-        subject = Subject(template, partial(_measure_named, measure), call, space, ignored)
-        result = study(subject, design, claim, settings, effort)
-        notes = [*_rule_of(template), *result.notes]
-        ran = {"algorithm": describe(each), "problem": describe(problem)}
-        results.append(replace(result, name=name, notes=notes, **ran))
+    subjects = []
+    for (name, own), (template, _) in zip(
+        claims_for(algorithms, claim).items(), prepared, strict=True
+    ):
+        search, chosen = Search(space, own, settings), partial(_measure_named, measure)
+        design = design_of(axes, BUDGET, own, search.at_middle(axes), bool(space))
+        call = partial(_written, describe(algorithms[name]), describe(problem))
+        subjects.append(Subject(name, template, chosen, call, design, search, ignored))
+    results = study(subjects, Effort(runs, seconds, seed, jobs, fresh, progress))
+    for index, (result, subject) in enumerate(zip(results, subjects, strict=True)):
+        ran = {"algorithm": describe(algorithms[subject.name]), "problem": describe(problem)}
+        results[index] = replace(result, notes=[*_rule_of(subject.template), *result.notes], **ran)
     return compared(results, settings)
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from .experiment import Block, Plan
 from .inputs import WATCHER
 from .parcel import Parcel, Refusal, Shipment
+from .processes import peak_memory
 from .store import Store
 from .witness import in_copy
 from .workers import Failure, FatalError, Workers
@@ -27,15 +28,16 @@ class Made(NamedTuple):
     block: Block
     seconds: float
     inputs: bytes  # the record of what the worker has read
+    memory: int = 0  # bytes by which these runs raised the worker's peak
 
 
 def _make(shipment: Shipment, plan: Plan, indices: list[int]) -> Made | Refusal:
     """Make these runs in a worker."""
     if isinstance(run := shipment.open(), Refusal):
         return run
-    started = time.perf_counter()
+    started, held = time.perf_counter(), peak_memory()
     block = replace(plan, run=run).make_runs(indices)
-    return Made(block, time.perf_counter() - started, WATCHER.record())
+    return Made(block, time.perf_counter() - started, WATCHER.record(), peak_memory() - held)
 
 
 class Job:
@@ -49,6 +51,7 @@ class Job:
         self.plan, self.due = replace(plan, runs=0), deque[int]()
         self.blocks: list[Block] = []
         self.pace = 0.0  # seconds for each run, once it is known
+        self.memory = 0  # the most bytes that one block has added to its worker
         self.obeys_seed = True
         self._parcel, self._store, self._size = parcel, store, 1
         self._is_fragile = False  # a run has killed its worker, so each now goes alone
@@ -104,6 +107,7 @@ class Job:
         elif isinstance(outcome, Made):
             pace = max(outcome.seconds, 1e-9) / len(indices)
             self.pace = min(self.pace or pace, pace)  # a worker's first block also compiles
+            self.memory = max(self.memory, outcome.memory)
             self._size = max(1, min(MAX_GROWTH * len(indices), int(BLOCK_SECONDS / pace)))
             self._add(indices, outcome)
         elif outcome.fatal_at:
@@ -125,8 +129,8 @@ class Job:
             if indices == [0] and self._awaits_first:
                 self._take_first(made)
         while self._key and self._unsaved:
-            block, _, inputs = self._unsaved.pop()
-            self._store.save(self._key, block, inputs)
+            saved = self._unsaved.pop()
+            self._store.save(self._key, saved.block, saved.inputs)
 
     def _take_first(self, made: Made) -> None:
         self._awaits_first = False

@@ -33,6 +33,11 @@ Progress = Callable[[str, int, int], None]  # the stage, and how many of its tas
 
 LONGEST_WAIT = 3600.0  # seconds; an endless one cannot be asked for
 IN_WORKER = "RATECHECK_IN_WORKER"  # in the environment, so that a worker's children have it too
+DIED = "the worker process died: it crashed, ran out of memory or hung past its time limit"
+
+
+class DeathError(ValueError):
+    """A worker died where that is a reason to give up, and not only a failed run."""
 
 
 class FatalError(ValueError):
@@ -151,7 +156,10 @@ class Workers:
         return [outputs[index] for index in range(len(tasks))]
 
     def complete(
-        self, next_task: Callable[[], tuple[Label, Task[Output]] | None], deadline: float = math.inf
+        self,
+        next_task: Callable[[], tuple[Label, Task[Output]] | None],
+        deadline: float = math.inf,
+        is_death_final: bool = False,
     ) -> Iterator[tuple[Label, Output | Failure]]:
         """Each task's label and outcome, as they finish. One failure spoils no other task.
 
@@ -179,6 +187,8 @@ class Workers:
                 suspects.popleft()
             elif any(isinstance(future.exception(), BrokenExecutor) for future in finished):
                 self._stop()
+                if is_death_final:
+                    raise DeathError(DIED)
                 suspects.extend(running.values())
                 running.clear()
                 continue
@@ -189,9 +199,7 @@ class Workers:
         error = future.exception()
         if isinstance(error, BrokenExecutor):
             self._stop()
-            return Failure(
-                "the worker process died: it crashed, ran out of memory or hung past its time limit"
-            )
+            return Failure(DIED)
         return Failure.of(error) if error else future.result()
 
     def _submit(self, task: Callable[[], Output]) -> Future[Output | Failure]:

@@ -157,4 +157,4 @@ def test_run_rate_goes_past_the_budget_until_ucb_is_logarithmic():
 def test_the_command_says_so_if_time_ends_before_any_run(ratecheck):
     effort = ["--budget", "1e7", "--runs", "auto", "--seconds", "0.01"]
     done = ratecheck("run", "UCB", "--problem", "arms", "--claim", "O(log T)", *effort)
-    assert (done.returncode, "No run finished in time" in done.stdout) == (3, True)
+    assert (done.returncode, "first run finished in time" in done.stdout) == (3, True)
