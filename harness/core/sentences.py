@@ -409,7 +409,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         "Not even the first run finished in time. If it must first compile or load something, "
         "allow more time for that. Otherwise start with a shorter range."
     ),
-    "out-of-memory": "Measuring stopped because a longer range could need {gigabytes:n} GB.",
+    "out-of-memory": "Measuring stopped because a longer range could need too much memory.",
     "not-confirmed": (
         "So far the claim looks {verdict}, but there was no time to confirm that. Allow more time."
     ),

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-import psutil
 
 from ..checks.options import RateOptions
 from ..core.paths import without_folders
@@ -26,7 +25,6 @@ FIRST_RUNS, MAX_RUNS = 32, 2**17
 ENOUGH_TO_GIVE_UP = 2048  # runs, where a longer range would help more but cannot be had
 MAX_LENGTHENINGS = 10
 CONFIRMATIONS = 2  # lengthenings that a violation must survive, if there is time
-MEMORY_SHARE = 0.5  # of what is free, which a longer range may be expected to take
 NARROW = 0.05  # the width of a slope's interval that ends a measurement without a claim
 WANT_RUNS = (Cause.NOISE, Cause.TOO_FEW_RUNS)
 WANT_RANGE = (Cause.DRIFT, Cause.GREY_ZONE, Cause.ROUGH, Cause.BLIND_ZONE, Cause.SHORT_RANGE)
@@ -38,7 +36,7 @@ class Sample(NamedTuple):
     notes: list[str]
     pace: float  # seconds of waiting for each run; 0 if all were stored
     judge: Callable[..., Result]  # from the runs and the options
-    memory: int = 0  # bytes by which the runs raised the workers' peak
+    memory: float = 0.0  # what the runs added to a worker's peak, as a share of its room
 
 
 Sampler = Callable[[Design, int, float], Sample]  # from a design, a number of runs and a deadline
@@ -114,9 +112,8 @@ def until_decided(sample: Sampler, design: Design, options: RateOptions, seconds
         if following.design is not step.design:
             pace *= (growth := _growth(step.design, following.design))
             # What the first range took may be a fixed cost. What a longer one added is not.
-            needed = memory * growth ** (2 if step.lengthenings else 1)
-            if needed > MEMORY_SHARE * psutil.virtual_memory().available:
-                return looks.ended("out-of-memory", gigabytes=needed / 1e9)
+            if memory * growth ** (2 if step.lengthenings else 1) > 1:
+                return looks.ended("out-of-memory")
             if time.monotonic() + pace * following.runs / 2 > deadline:
                 return looks.out_of_time(seconds, following, pace)
         step = following

@@ -20,7 +20,7 @@ class Evidence:
     outcomes: Mapping[Experiment, Block]
     ignoring_seed: set[Experiment]
     paces: Mapping[Experiment, float] = field(default_factory=dict)  # seconds of waiting for a run
-    memory: int = 0  # bytes by which the runs may have raised the peak of all workers together
+    memory: float = 0.0  # what the runs added to a worker's peak, as a share of its room
 
     def __getitem__(self, measure: Measure) -> Runs:
         plan, values = self.plans[measure.experiment], self.recorded(measure)

@@ -10,6 +10,7 @@ from typing import Any
 from .evidence import Evidence
 from .experiment import Block, Experiment, Plan
 from .parcel import Parcel
+from .processes import room_for_each
 from .schedule import Job
 from .store import Store
 from .workers import Workers
@@ -49,7 +50,7 @@ class Gatherer:
             {each: Block.joined(job.blocks, plans[each].runs) for each, job in jobs.items()},
             {each for each, job in jobs.items() if not job.obeys_seed},
             {each: job.pace / self._workers.jobs for each, job in jobs.items()},
-            self._workers.jobs * max((job.memory for job in wanted), default=0),
+            max((job.memory for job in wanted), default=0) / room_for_each(self._workers.jobs),
         )
 
     def _job(self, plan: Plan) -> Job:

@@ -11,6 +11,7 @@ from pathlib import Path
 import psutil
 
 HAS_GROUPS = hasattr(os, "killpg")  # Windows has none
+MOST_MEMORY = 2e9
 
 
 def end_children() -> None:
@@ -25,6 +26,11 @@ def peak_memory() -> int:
         status = Path("/proc/self/status").read_bytes()
         return 1024 * sum(map(int, re.findall(rb"VmHWM:\s*(\d+)", status)))
     return 0
+
+
+def room_for_each(workers: int) -> float:
+    """Give the bytes that a run may add to its worker on a range that nobody asked for."""
+    return min(MOST_MEMORY, psutil.virtual_memory().available / 2 / workers)
 
 
 def end_group(leader: psutil.Process) -> None:

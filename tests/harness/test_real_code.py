@@ -3,11 +3,9 @@
 import os
 import signal
 import sys
-from types import SimpleNamespace
 
 import cloudpickle
 import numpy as np
-import psutil
 import pytest
 
 from ratecheck import measure_rate, run_rate
@@ -115,12 +113,11 @@ def test_the_first_worker_that_dies_on_a_longer_range_ends_the_lengthening(tmp_p
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="peaks are known only on Linux")
-def test_a_range_that_would_not_fit_in_memory_is_not_tried(monkeypatch):
-    def square(n, rng):  # of 8 MB at first, and then 128 MB and 2 GB
-        assert n <= 4000
+def test_a_range_that_would_not_fit_in_memory_is_not_tried():
+    def square(n, rng):  # of 18 MB at first, and then 290 MB and 4.6 GB
+        assert n <= 6000
         return np.ones((n, n))[0, 0] / n
 
-    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1e9))
-    result = measure_rate(square, {"n": (10, 1000)}, "O(n^-2)", exact=True, jobs=1, seconds=1e4)
-    assert (result.verdict, result.data.n.max()) == ("violated", 4000)
+    result = measure_rate(square, {"n": (10, 1500)}, "O(n^-2)", exact=True, jobs=1, seconds=1e4)
+    assert (result.verdict, result.data.n.max()) == ("violated", 6000)
     assert "could need" in result.reason
