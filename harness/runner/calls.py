@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.runs import VALUE, Floats
+from .experiment import SPENT
 from .workers import FatalError
 
 RANDOMNESS, SIZE = ("rng", "seed"), "size"
@@ -85,6 +86,8 @@ class Calls:
             fault = f"raised {type(error).__name__}: {error} ({place.name}, line {place.lineno})"
             raise self._error(point, seed, fault) from None
         measures = returned if isinstance(returned, Mapping) and returned else {VALUE: returned}
+        if SPENT in measures:
+            raise self._error(point, seed, f"returned a measure {SPENT!r}. That name is reserved")
         shape = (self.size, *shape) if self.size else shape
         try:
             return {str(name): self._checked(each, shape) for name, each in measures.items()}

@@ -65,6 +65,8 @@ def test_claims_choose_among_the_measures():
     assert (result.verdict, slopes(result)) == ("consistent", {"variance": -0.5, "bias": -1})
     with pytest.raises(ValueError, match="no 'risk'"):
         measure_rate(both, OVER, {"risk": "O(1/n)"}, **FEW)
+    with pytest.raises(ValueError, match="reserved"):
+        measure_rate(lambda n: {"spent": n, "error": 1 / n}, OVER, **FEW)
 
 
 @pytest.mark.parametrize("along", [None, "n"])
