@@ -40,7 +40,7 @@ def test_only_our_files_are_pruned_or_cleared(folder, monkeypatch):
 
 
 class InProcess(Workers):
-    def complete(self, next_task, deadline):
+    def complete(self, next_task, *_):
         while labelled := next_task():
             yield labelled[0], labelled[1]()
 
