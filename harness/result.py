@@ -85,6 +85,7 @@ class Result:
     standing: Standing | None = field(default=None, compare=False)
     parts: Mapping[str, "Result"] = field(default_factory=dict, compare=False)
     axis_to_extend: str | None = field(default=None, compare=False)  # if a longer one can matter
+    doubted: Sequence[Mapping[str, float]] = field(default=(), compare=False)  # where runs can
     measured: Runs | None = field(default=None, compare=False)
     curve: Curve | None = field(default=None, compare=False)  # what a baseline compares
     figure: Remark | None = field(default=None, compare=False)  # what is to be drawn, if asked

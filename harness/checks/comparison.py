@@ -19,7 +19,6 @@ from .prepare import as_errors, in_order
 from .statistic import MEAN, counts_of, totals_of
 from .thresholds import MIN_RUNS
 
-ALPHA = 0.05  # the chance of naming a wrong leader anywhere in one comparison
 MOST_POINTS = 4 * GRID_POINTS
 
 
@@ -123,7 +122,8 @@ def _standing(name: str, groups: dict[str, Runs], axis: Axis, options: RateOptio
     if name == first:
         return Standing(*at_end)
     difference, is_paired = _difference(runs, reference, options)
-    low, high = (difference.limit(side, ALPHA / 2 / (len(groups) - 1)) for side in (-1, 1))
+    alpha = options.passing_alpha / (len(groups) - 1)  # for a wrong leader anywhere
+    low, high = (difference.limit(side, alpha / 2) for side in (-1, 1))
     standing = Standing(*at_end, *_at_end(difference, low, high), is_paired)
     # Going back from the end until a test fails needs no further share of the error rate.
     leads = low > 0 if low[-1] > 0 else high < 0

@@ -17,6 +17,11 @@ class Copies(NamedTuple):
 def find_copies(values: Floats) -> Copies:
     """Equal runs of a discrete quantity are chance. Its unequal runs share values too."""
     table = values.reshape(len(values), values[0].size)
+    is_missing = np.isnan(table)
+    if np.any(is_missing != is_missing[:1]):  # only the fullest runs can be held against another
+        gaps = is_missing.sum(axis=1)
+        found = find_copies(np.where(is_missing, 0, table)[gaps == gaps.min()])
+        return found if found.distinct > 1 and found.notes else Copies(len(table))
     if table.size == 0 or len(table) < 2 or len(np.unique(table[:, -1])) == len(table):
         return Copies(len(table))
     is_flat = np.sum(np.isfinite(table[:, 1:]) & (table[:, 1:] != table[:, :-1]), axis=1) < 2

@@ -30,6 +30,12 @@ class Stretch:
     def is_cut(self) -> bool:
         return bool(np.any(self.whole.states != State.USABLE))
 
+    @property
+    def typical_runs(self) -> int:
+        """The geometric mean of the numbers of runs in the later half."""
+        counts = self.used.counts[window_start(len(self.used.counts)) :]
+        return round(math.exp(np.log(counts).mean()))
+
 
 def stretch_of(line: Cells, rate: Rate | None, options: RateOptions) -> Stretch:
     """Take the longest stretch of usable points, and say what the others may hide."""

@@ -29,6 +29,7 @@ class Question:
     side: int
     margins: limit.Margins
     options: RateOptions
+    may_lengthen: bool = False
     fits: dict[bytes, Slope] = field(default_factory=dict)  # which both sides usually share
 
     @cached_property
@@ -73,6 +74,33 @@ class Question:
         return limit.PACE.resolution if is_by_pace else self.resolution + self.allowance
 
     def answer(self) -> Result:
+        answer = self._answer()
+        return self._if_ripe(answer) if self.options.may_add_runs and not answer.cause else answer
+
+    def _if_ripe(self, answer: Result) -> Result:
+        """Cheap runs can settle a slope before the end of the range has had its say."""
+        x, y, covariance = self._data
+        first = np.searchsorted(x, x[-1] - min(limit.END, np.ptp(x) / 2))
+        weights = slope_weights(x, min(int(first), len(x) - 2))
+        end, error = self.side * float(weights @ y), math.sqrt(abs(weights @ covariance @ weights))
+        lead = limit.FAR * self.resolution - end if answer else end - self.tolerance
+        needed = error * (limit.END_HOLDS if answer else limit.END_BREAKS)
+        if -needed < lead <= needed:
+            return answer.withheld(Cause.NOISE, "end-noisy")
+        if lead <= needed or (not answer and self.may_lengthen and self._may_turn):
+            return answer.withheld(Cause.DRIFT, "may-turn", verdict=answer.verdict)
+        return answer
+
+    @property
+    def _may_turn(self) -> bool:
+        """Whether the excess is small, or small beside the bend, so that it may be a transient."""
+        (x, y, _), late = self._data, self._halves[0]
+        early = self.side * float(slope_weights(x, 0, max(1, len(x) // 4)) @ y)
+        slow = self.tolerance + limit.SLOW_FADE * self.resolution
+        is_large = self._slope.above(slow, self.side) > 1 - limit.DOUBT
+        return not is_large or late - limit.FURTHER_BENDS * abs(late - early) < slow
+
+    def _answer(self) -> Result:
         slope, side, runs, alpha = self._slope, self.side, self.curve.runs, self.options.alpha
         half = len(self.curve.n) // 2
         if runs == 1 and self._is_rough and half >= limit.MIN_CHECKPOINTS:

@@ -36,7 +36,16 @@ def measure_grid(cells: Cells, options: RateOptions, label: str) -> Result:
 
 def _with_verdict(result: Result, deciding: Result, **more: Any) -> Result:
     """Keep what one result has measured, under the verdict of another."""
-    names = ("verdict", "cause", "ground", "excess", "is_loose", "sights", "axis_to_extend")
+    names = (
+        "verdict",
+        "cause",
+        "ground",
+        "excess",
+        "is_loose",
+        "sights",
+        "axis_to_extend",
+        "doubted",
+    )
     return replace(result, finding=None, **{k: getattr(deciding, k) for k in names} | more)
 
 
@@ -44,6 +53,7 @@ def _whole(parts: dict[str, Result], main: str, ground: Remark) -> Result:
     worst, is_loose = worst_of(parts.values()), any(part.is_loose for part in parts.values())
     deciding = parts[main] if parts[main].verdict == worst.verdict else worst
     more = {"ground": ground, "details": [], "parts": parts, "is_loose": is_loose}
+    more["doubted"] = [place for part in parts.values() for place in part.doubted]
     return _with_verdict(parts[main], deciding, **more)
 
 
@@ -130,12 +140,13 @@ class Grid:
         worst, is_loose = worst_of(telling or results), all(each.is_loose for each in passed)
         if worst and len(results) > 1:
             worst = worst.remarking("at-each", passed=len(passed), count=len(results), free=free)
+        worst = replace(worst, doubted=[place for each in telling for place in each.doubted])
         return replace(worst, curve=results[0].curve, is_loose=is_loose and bool(worst))
 
     def _along(self, cells: Cells, name: str, alpha: float) -> Result:
         claim, main, line = self.claim, self.cells.name, cells.edge(name)
         rate = claim.rate_along(name, {**line.fixed, name: cells.grids[name][-1]})
-        edge = self._line(line, rate, alpha)
+        edge, edge_place = self._line(line, rate, alpha), line.fixed
         if self.options.asymptotic and name != main and main in cells.axes:
             cells = cells.at({main: cells.grids[main].tolist().index(line.fixed[main])})
         if claim.unknowns or (claim.is_product and len(cells.axes) == 1):
@@ -152,6 +163,7 @@ class Grid:
             if plain.verdict == Verdict.VIOLATED or (agree if plain else ratio and not agree):
                 return replace(plain, curve=edge.curve)
         details = [each for each in edge.details if each.name in ("fitted", "edge", "ends-early")]
+        ratio = replace(ratio, doubted=[*ratio.doubted, *[edge_place] * bool(ratio.cause)])
         return _with_verdict(edge, ratio, details=details, is_loose=any(s.is_loose for s in sides))
 
     def _ratio(self, line: Cells, rate: Rate, side: int, alpha: float, axes: int) -> Result:

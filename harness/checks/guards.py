@@ -55,11 +55,11 @@ def rare_runs(stretch: Stretch) -> Result | None:
         return None
     late = slice(3 * (len(line.x) - 1) // 4, None)
     sizes = np.nan_to_num(np.abs(line.values[:, late]))
-    effective = float(np.median(1 / np.sum((sizes / sizes.sum(axis=0)) ** 2, axis=0)))
-    runs = int(line.counts[late].min())
-    if effective >= min(least.EFFECTIVE_RUNS, least.EFFECTIVE_SHARE * runs):
+    effective, runs = 1 / np.sum((sizes / sizes.sum(axis=0)) ** 2, axis=0), line.counts[late]
+    if np.median(effective / np.minimum(least.EFFECTIVE_RUNS, least.EFFECTIVE_SHARE * runs)) >= 1:
         return None
-    return undecided(Cause.RARE_RUNS, "rare-runs", effective=effective, runs=runs)
+    numbers = {"effective": float(np.median(effective)), "runs": int(np.median(runs))}
+    return undecided(Cause.RARE_RUNS, "rare-runs", **numbers)
 
 
 def guarded_answer(stretch: Stretch, question: Question) -> Result:
@@ -81,11 +81,11 @@ def guarded_answer(stretch: Stretch, question: Question) -> Result:
 
 def _quantile_may_jump(stretch: Stretch, question: Question) -> bool:
     """If about its share of the runs fails, a quantile jumps from one sample to the next."""
-    level, values, runs = stretch.used.statistic.level, stretch.used.values, question.curve.runs
+    level, values, runs = stretch.used.statistic.level, stretch.used.values, stretch.used.counts
     if level is None or values is None or stretch.used.is_exact:
         return False
-    rank = np.clip(confidence_rank(level, runs, -question.side, PASSING_ALPHA), 1, runs - 1)
-    logs, _ = linearised_log(values, stretch.used.statistic, rank / runs)
+    ranks = [confidence_rank(level, each, -question.side, PASSING_ALPHA) for each in runs]
+    logs, _ = linearised_log(values, stretch.used.statistic, np.clip(ranks, 1, runs - 1) / runs)
     if not np.isfinite(logs).all():
         return True
     excess = answer_to(replace(question, curve=replace(question.curve, logs=logs))).excess

@@ -109,7 +109,7 @@ def _judge_growth(
         result = replace(result, parts=parts, figure=remark("grid", **shown), notes=notes)
     if options.failure and claim and not cells.is_exact:
         needed = math.ceil(RUNS_BEYOND_QUANTILE / cells.grids[options.failure].min())
-        if len(runs.values) < needed:
+        if cells.counts[cells.counts > 0].min(initial=needed) < needed:
             result = result.withheld(Cause.TOO_FEW_RUNS, "few-runs", needed=needed)
     if not claim or claim.unknowns or options.optimum == "unknown":
         return result

@@ -31,6 +31,7 @@ def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str)
         result = _verdict(stretch, rate, options)
     remarks = stretch.remarks + [remark("edge", place=line.fixed)] * bool(line.fixed)
     result = replace(result, details=[*result.details, *remarks], axis_to_extend=line.name)
+    result = replace(result, doubted=[line.fixed] if result.cause else [])
     has_slope = len(stretch.curve.n) > 1
     return _with_slope(result, stretch, rate, options, label) if has_slope else result
 
@@ -39,8 +40,10 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
     line, curve = stretch.whole, stretch.curve
     decades = math.log10(line.x[-1] / line.x[0]) if line.axis.is_further else None
     margins = margins_of(line.is_exact and not rate.speed, decades)
-    steady = replace(curve, covariance=steadied(curve.covariance, curve.runs))
-    first = Question(steady, rate, rate.sides[0], margins, options)
+    covariance = steadied(curve.covariance, stretch.used.counts)
+    steady = replace(curve, covariance=covariance, runs=stretch.typical_runs)
+    is_open = line.name.removeprefix("1-") in options.open_axes
+    first = Question(steady, rate, rate.sides[0], margins, options, is_open)
     questions = [replace(first, side=side) for side in rate.sides]
     if (result := rare_runs(stretch)) is None:
         result = worst_of(guarded_answer(stretch, question) for question in questions)
@@ -88,7 +91,7 @@ def _with_slope(
         unexplained = np.outer(curve.logs, curve.logs) - curve.covariance
         bumps = max(0.0, np.sum(misses @ unexplained * misses)) / max(1, len(misses) - 2)
         variance = weights @ curve.covariance @ weights + bumps * weights @ weights
-        reach = t_quantile(curve.runs - 1, 0.025) * math.sqrt(abs(variance))
+        reach = t_quantile(stretch.typical_runs - 1, 0.025) * math.sqrt(abs(variance))
     interval = (sign * slope - reach, sign * slope + reach) if math.isfinite(reach) else None
     ends, orders = tuple(axis.turned(curve.n[[first, -1]]).tolist()), (sign * local).tolist()
     shared = {"slope": sign * slope, "axis": axis.name, "rate": rate}

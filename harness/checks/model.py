@@ -12,6 +12,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri, stdtr
 
 from ..core.runs import Floats
@@ -157,17 +158,21 @@ def fit(x: Floats, y: Floats, covariance: Floats, runs: int, other: Floats | Non
     )
 
 
-def steadied(covariance: Floats, runs: int) -> Floats:
+def steadied(covariance: Floats, counts: NDArray[np.intp]) -> Floats:
     """Pull a covariance toward a smooth one. From few runs, some directions only seem certain."""
-    variances, index = np.diag(covariance), np.arange(len(covariance))
+    sharing = np.maximum.outer(counts, counts)  # times which it is that of single runs
+    single, index = covariance * sharing, np.arange(len(covariance))
+    variances = np.diag(single)
     if len(index) < 4 or not np.median(variances) > 0:
         return covariance
     variances = np.maximum(variances, 0.05 * np.median(variances))
-    trend = np.exp(np.polyval(np.polyfit(index, np.log(variances), 2), index))
+    trend = np.exp(np.polyval(np.polyfit(index, np.log(variances), 2, w=counts**0.5), index))
     scale = np.sqrt(trend * np.mean(variances / trend))
-    correlation = covariance / np.sqrt(np.outer(variances, variances))
+    correlation = single / np.sqrt(np.outer(variances, variances))
     lags = abs(index[:, None] - index)
     near = np.clip(correlation[lags == 1].mean(), 0, 0.9999)
     far = np.clip(correlation[lags >= len(index) // 2].mean(), 0, near)
     smooth = (far + (1 - far) * ((near - far) / (1 - far)) ** lags) * np.outer(scale, scale)
-    return covariance + (smooth - covariance) * STEADYING_RUNS / (STEADYING_RUNS + runs)
+    own = np.sqrt(counts / (STEADYING_RUNS + counts))
+    rest = np.sqrt(1 - own**2)
+    return covariance * np.outer(own, own) + smooth * np.outer(rest, rest) / sharing

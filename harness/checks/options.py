@@ -34,6 +34,9 @@ class RateOptions:
     tolerance: float = 0.0
     # The chance of a false pass. It is no option, but repeated looks must share it.
     passing_alpha: float = field(default=PASSING_ALPHA, kw_only=True)
+    # While more runs or a longer range can still be had, a verdict must meet more conditions.
+    may_add_runs: bool = field(default=False, kw_only=True)
+    open_axes: tuple[str, ...] = field(default=(), kw_only=True)
 
     @property
     def known_optimum(self) -> float:

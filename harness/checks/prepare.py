@@ -21,7 +21,7 @@ from .differences import changes_of
 from .grids import chosen_checkpoints, first_on, straightened
 from .options import RateOptions
 from .round_off import before_round_off, resolution_of
-from .statistic import MEAN, Statistic, counts_of, linearised_log, totals_of
+from .statistic import MEAN, Statistic, counts_of, evening_out, linearised_log, totals_of
 from .thresholds import CLEAR, MIN_NONZERO_RUNS, MIN_RUNS
 
 
@@ -123,7 +123,7 @@ def in_order(runs: Runs, axes: Mapping[str, Axis], options: RateOptions) -> Runs
 def as_errors(runs: Runs, options: RateOptions) -> Runs:
     """Subtract the optimum, and set each value that is censored or lost in a crash to +inf."""
     is_missing = np.isnan(runs.values)
-    is_lost = is_missing & (not options.planned_stops)
+    is_lost = is_missing & (not (options.planned_stops or runs.are_gaps_planned))
     if len(runs.axes) > 1:  # a grid may have holes, and fewer runs at some settings
         is_lost &= ~(is_missing.all(axis=0) | is_missing.all(axis=1, keepdims=True))
     optimum = options.known_optimum
@@ -208,6 +208,7 @@ def summarised(runs: Runs, axes: Mapping[str, Axis], is_exact: bool, options: Ra
     """Take the statistic of runs that are already in order, and are errors."""
     values, statistic, level = runs.values, options.statistic, levels_of(runs, options)
     logs, pulls = linearised_log(values, statistic, level)
+    logs = logs + evening_out(statistic, level, counts_of(values), pulls)
     level = None if is_exact else level
     counts, failed, zeros = counts_of(values), np.isinf(values).sum(0), np.sum(values == 0, 0)
     with np.errstate(all="ignore"):

@@ -112,3 +112,19 @@ def linearised_log(
             return linearised(np.log(values), level)
         mean, pulls = linearised(values, None)
         return np.log(np.abs(mean)), np.where(pulls == 0, 0.0, pulls / mean)
+
+
+def evening_out(
+    statistic: Statistic, level: Floats | float | None, counts: NDArray[np.intp], pulls: Floats
+) -> Floats:
+    """Give what a logarithm lacks because its point has fewer runs than the best one.
+
+    The logarithm of a mean of few runs is too low, and so is the run that is taken for a quantile.
+    That would tilt a curve whose number of runs changes along it.
+    """
+    runs, most = np.maximum(counts, 1), max(1, counts.max(initial=0))
+    variances = np.sum(pulls**2, axis=0)
+    if level is None:
+        return variances / 2 * (1 - runs / most) * (statistic == MEAN)
+    own, best = ((np.ceil(level * n - 1e-9) - 1 / 3) / (n + 1 / 3) for n in (runs, most))
+    return (best - own) * np.sqrt(variances * runs / (level * (1 - level)))

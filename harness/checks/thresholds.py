@@ -33,6 +33,15 @@ DOUBT = 0.025
 # of its bend toward the claim goes on.
 AGREEING, BENDING = 1.2, 0.3
 
+# While runs can be added, the last stretch of this length in ln n must agree with a verdict. It
+# must break the claim by so many standard errors, or be so many below FAR times the resolution.
+END, END_BREAKS, END_HOLDS, FAR = 2.4, 2.0, 1.5, 2.5
+# The relative errors at the last checkpoints that allow a verdict then, and a longer range.
+TO_DECIDE, TO_LENGTHEN = 0.15, 0.1
+# While the range can grow, a violation needs a further excess of this share of the resolution, and
+# must outlast so many repeats of the curve's bend.
+SLOW_FADE, FURTHER_BENDS = 0.7, 2.0
+
 MIN_RUNS = 8
 MIN_NONZERO_RUNS = 10
 CLEAR = 4.0  # standard errors from zero, from which a logarithm can be trusted

@@ -19,6 +19,7 @@ from .copies import Copies, find_copies
 from .grid_claim import point_at
 from .limits import Estimate
 from .options import RateOptions
+from .statistic import counts_of
 from .thresholds import MIN_RUNS, PASSING_ALPHA, ROUNDING
 
 Limits = dict[int, Floats]  # +1 for the most that the estimate may be, and -1 for the least
@@ -35,7 +36,8 @@ def within(
     """The estimate and the limits are flat, with the points that the runs have measured."""
     is_measured = ~np.isnan(runs.values).all(axis=0)
     copies = Copies(1) if estimate.is_exact else find_copies(runs.values[:, is_measured])
-    points, count = len(estimate.value), len(runs.values)
+    counts, places = counts_of(runs.values)[is_measured], np.argwhere(is_measured)
+    points, count = len(estimate.value), int(counts.min())
 
     def reach(side: int, alpha: float) -> Floats:
         """Give a confidence bound, which is wider where runs are copies of one another."""
@@ -65,14 +67,16 @@ def within(
         among = ~unsure
         result = decided(Verdict.CONSISTENT, grounds[0], tolerance=options.tolerance, **where)
     at = int(np.flatnonzero(among)[np.asarray(overshoot)[among].argmax()])
-    return replace(result, runs=count, measured=runs, notes=[*copies.notes]).remarking(
+    doubted = [point_at(runs.axes, each) for each in places[np.flatnonzero(unsure)[:100]]]
+    found = {"runs": len(runs.values), "measured": runs, "notes": [*copies.notes]}
+    return replace(result, doubted=doubted, **found).remarking(
         "limits",
         subject=subject,
         value=float(estimate.value[at]),
         interval=None if estimate.is_exact else [reach(side, 0.025)[at] for side in (-1, 1)],
         allowed={side: float(limit[at]) for side, limit in limits.items()},
-        place=point_at(runs.axes, np.argwhere(is_measured)[at]) if points > 1 else {},
-        runs=count,
+        place=point_at(runs.axes, places[at]) if points > 1 else {},
+        runs=int(counts[at]),
     )
 
 

@@ -28,6 +28,7 @@ class Runs:
     are_axes_named: bool = False  # by the user, so that a claim must use those letters
     names: Sequence[Hashable] = ()  # of the runs, if one name is one instance in every group
     subtracted: float = 0.0  # an optimum that was taken away, whose size sets the round-off
+    are_gaps_planned: bool = False  # a missing value was never run, so it is no crash
 
     @property
     def axis(self) -> str:

@@ -405,18 +405,26 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "limits-unknown": "The limits are unknown, so the lower value need not be the better one.",
     "no-leader": _no_leader,
     # Running until decided
-    "no-run": (
-        "Not even the first run finished in time. If it must first compile or load something, "
-        "allow more time for that. Otherwise start with a shorter range."
+    "no-start": (
+        "Not even a first run at the cheapest checkpoints finished in the {seconds:g} s that were "
+        "allowed. If your function must first compile or load something, allow more time for that."
     ),
+    "no-run": "No run reached the end of the range in time. Allow more, or shorten the range.",
     "out-of-memory": "Measuring stopped because a longer range could need too much memory.",
-    "not-confirmed": (
-        "So far the claim looks {verdict}, but there was no time to confirm that. Allow more time."
+    "out-of-time": lambda seconds, needed: (
+        f"Measuring stopped at the time limit of {seconds:.3g} s, so more time may get further."
+        + f" The next step would take about {number(needed, 2)} s." * bool(needed)
     ),
-    "out-of-time": lambda seconds, runs, design, needed: (
-        f"Measuring stopped at the time limit of {seconds:g} s, so more time may get further. The "
-        f"next step, {counted(runs, 'run')} {design}, "
-        + (f"would take about {number(needed, 2)} s." if needed else "did not fit in that time.")
+    "may-turn": (
+        "So far the claim looks {verdict}, but the curve may still turn. Extend the range."
+    ),
+    "end-noisy": "The end of the range is too noisy to show that the trend goes on. Add runs.",
+    "reached": lambda fewest, most, design: (
+        f"This result rests on {f'{fewest:,} to ' * (fewest < most)}{counted(most, 'run')} "
+        f"{'at each checkpoint ' * (fewest < most)}{design}."
+    ),
+    "reused": lambda runs: (
+        f"The store gave {counted(runs, 'earlier run')} of the same code and seed."
     ),
     "range-failed": "A longer range could not be run: {error}",
     "fixed-checkpoints": (

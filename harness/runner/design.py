@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -27,29 +28,40 @@ class Range:
     end: float
     points: int | None = GRID_POINTS  # None for one in each doubling, as suits a short axis
     spacing: Literal["geometric", "even"] = "geometric"
-    factor: float = 4.0  # of one lengthening
     farthest: float = FARTHEST
     is_whole: bool = False
     is_from_one: bool = False  # the ends are distances from 1, as for a discount factor
     step: float | None = None  # the factor between the steps of a staircase, each of which gets one
+    lengthenings: int = 0  # each doubles the range, or adds one step of a staircase
+
+    @property
+    def _factor(self) -> float:
+        factor = self.step ** math.ceil(math.log(2, self.step) - 0.01) if self.step else 2.0
+        return factor if self.start < self.end else 1 / factor
 
     def grid(self) -> Floats:
+        """A longer range keeps all the checkpoints, so that no run is lost."""
         space = np.geomspace if self.spacing == "geometric" else np.linspace
         doublings = round(abs(math.log2(self.end / self.start)))
         grid = space(self.start, self.end, self.points or min(max(3, doublings), 12) + 1)
+        scaled = np.log if self.spacing == "geometric" else np.array
+        spacing, added = (np.ptp(scaled(x)) for x in (grid[:2], [self.end, self.end * 2]))
+        each = max(1, round(added / spacing / 2))  # further checkpoints are dear, so half as dense
         if self.step:
             steps = np.arange(int(abs(math.log(self.end / self.start, self.step)) + 0.01) + 1)
             signed = -steps if self.start < self.end else steps
             grid = self.end * np.power(self.step, signed, dtype=np.float64)
+            each = round(abs(math.log(self._factor, self.step)))
+        further = self.end * self._factor ** (np.arange(1, each * self.lengthenings + 1) / each)
+        grid = np.concatenate([grid, further])
         return np.unique(
             np.round(grid) if self.is_whole else 1 - grid if self.is_from_one else grid
         )
 
     def lengthened(self) -> "Range | None":
-        """Keep the start, since a claim is about all of the range."""
-        factor = self.factor if self.points else 2.0
-        end = self.end * factor if self.start < self.end else self.end / factor
-        return replace(self, end=end) if 1 / self.farthest <= end <= self.farthest else None
+        longer = replace(self, lengthenings=self.lengthenings + 1)
+        end = self.end * self._factor**longer.lengthenings
+        return longer if 1 / self.farthest <= end <= self.farthest else None
 
 
 @dataclass(frozen=True)
@@ -61,7 +73,7 @@ class Design:
     def __post_init__(self) -> None:
         require_small_grid(self.grids)
 
-    @property
+    @cached_property
     def grids(self) -> dict[str, Floats]:
         return {
             name: axis.grid() if isinstance(axis, Range) else axis
@@ -72,8 +84,12 @@ class Design:
     def further(self) -> dict[str, Floats]:
         return dict(list(self.grids.items())[1:])
 
+    @property
+    def lengthenings(self) -> int:
+        return sum(axis.lengthenings for axis in self.axes.values() if isinstance(axis, Range))
+
     def without(self, name: str | None) -> "Design":
-        return Design({each: axis for each, axis in self.axes.items() if each != name})
+        return Design({k: axis for k, axis in self.axes.items() if k != name}) if name else self
 
     def covers(self, place: Mapping[str, float]) -> bool:
         return all(
@@ -142,10 +158,8 @@ def design_of(
             axis = replace(axis, points=EXACT_PATH_POINTS if is_dense else EXACT_POINTS)
         if rate and rate.exponential:
             spacing = "even" if rate.speed or options.exact else "geometric"
-            axis = replace(axis, factor=2.0, spacing=spacing)
+            axis = replace(axis, spacing=spacing)
         if base := options.step_base:
-            axis = replace(
-                axis, step=float(base), factor=base ** math.ceil(math.log(4, base) - 0.01)
-            )
+            axis = replace(axis, step=float(base))
         suited[main] = axis
     return Design(suited)

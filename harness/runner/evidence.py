@@ -1,8 +1,8 @@
 """What the experiments measured."""
 
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,7 +19,7 @@ class Evidence:
     plans: Mapping[Experiment, Plan]
     outcomes: Mapping[Experiment, Block]
     ignoring_seed: set[Experiment]
-    paces: Mapping[Experiment, float] = field(default_factory=dict)  # seconds of waiting for a run
+    seconds: float = 0.0  # of waiting for the runs, apart from each worker's first
     memory: float = 0.0  # what the runs added to a worker's peak, as a share of its room
 
     def __getitem__(self, measure: Measure) -> Runs:
@@ -39,7 +39,7 @@ class Evidence:
         """The measures that the runs returned."""
         measures = self.outcomes[experiment].measures
         if not measures:
-            raise ExperimentError(self.failures(experiment))
+            raise ExperimentError(_failures([self.outcomes[experiment]]))
         return [name for name in measures if name != SPENT]
 
     def recorded(self, measure: Measure) -> Floats:
@@ -52,21 +52,22 @@ class Evidence:
         values[block.indices] = rows
         return values
 
-    def failures(self, experiment: Experiment) -> str:
-        """In words; empty if no run failed."""
-        causes = Counter(self.outcomes[experiment].failures.values())
-        if not causes:
-            return ""
-        listed = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common(3))
-        return f"{causes.total()} of {self.plans[experiment].runs} runs failed: {listed}."
-
     def notes(self, experiment: Experiment) -> list[str]:
-        notes = [self.failures(experiment)]
-        if experiment in self.ignoring_seed:
-            notes.append("The same seed gave two different runs.")
-        return [note for note in notes if note]
+        return notes_on([self.outcomes[experiment]], experiment in self.ignoring_seed)
 
     @property
     def evaluations(self) -> float:
         spent = (block.measures.get(SPENT, np.zeros(0)) for block in self.outcomes.values())
         return sum(float(np.sum(each, where=np.isfinite(each))) for each in spent)
+
+
+def _failures(blocks: Sequence[Block]) -> str:
+    causes = Counter(cause for block in blocks for cause in block.failures.values())
+    runs = causes.total() + sum(len(block.indices) for block in blocks)
+    listed = "; ".join(f"{cause} ({count})" for cause, count in causes.most_common(3))
+    return f"{causes.total()} of {runs} runs failed: {listed}." if causes else ""
+
+
+def notes_on(blocks: Sequence[Block], ignores_seed: bool) -> list[str]:
+    notes = [_failures(blocks), "The same seed gave two different runs." * ignores_seed]
+    return [note for note in notes if note]

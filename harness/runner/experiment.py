@@ -168,6 +168,7 @@ class Plan:
     over: Mapping[str, Floats]
     allowed: np.ndarray | None = None  # marks the points of the grid that are run
     instances: Mapping[str, Floats] = field(default_factory=dict)
+    reach: Floats | None = None  # a point gets only the runs whose index is below its number
     is_search: bool = False  # all points then meet the same random numbers, which no verdict sees
 
     def make_runs(self, indices: Sequence[int]) -> Block:
@@ -191,7 +192,7 @@ class Plan:
             cell = {
                 name: float(grid[i]) for (name, grid), i in zip(self.over.items(), at, strict=True)
             }
-            if self.allowed is None and not self.instances:
+            if self.allowed is None and self.reach is None and not self.instances:
                 outputs.append(self._call(self.grid, cell, index, list(cell.values())))
             else:
                 outputs.append(self._at_some_points(cell, at, index))
@@ -207,15 +208,21 @@ class Plan:
         self, cell: Mapping[str, float], at: tuple, index: int
     ) -> dict[str, Floats]:
         """Leave out the points that are not allowed, and give each instance a call of its own."""
+        is_run = np.ones(len(self.grid), bool) if self.allowed is None else self.allowed[:, *at]
+        start = [*self.grid[is_run][:1]] * (self.allowed is not None)
         rows = np.flatnonzero(
-            np.ones(len(self.grid)) if self.allowed is None else self.allowed[:, *at]
+            is_run if self.reach is None else is_run & (index < self.reach[:, *at])
         )
         measures: dict[str, Floats] = {}
         for some in rows[:, None] if self.instances else [rows] * bool(len(rows)):
             instance = {
                 name: float(values[some[0], *at]) for name, values in self.instances.items()
             }
-            place = [] if self.is_search else [*cell.values(), self.grid[some[0]]]
+            place = (
+                []
+                if self.is_search
+                else [*cell.values(), *(self.grid[some] if instance else start)]
+            )
             for name, values in self._call(
                 self.grid[some], {**cell, **instance}, index, place
             ).items():

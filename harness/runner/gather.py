@@ -9,7 +9,7 @@ from typing import Any
 
 from .evidence import Evidence
 from .experiment import Block, Experiment, Plan
-from .parcel import Parcel
+from .parcel import Parcel, Refusal
 from .processes import room_for_each
 from .schedule import Job
 from .store import Store
@@ -23,7 +23,10 @@ class Gatherer:
         self._workers, self._store, self._is_users = workers, store, is_users
         self._jobs: dict[str, Job] = {}
         self._parcels: dict[int, Parcel] = {}  # by the id of the function, which each keeps alive
-        self._compared: set[Job] = set()
+
+    @property
+    def jobs(self) -> int:
+        return self._workers.jobs
 
     def gather(
         self,
@@ -41,15 +44,13 @@ class Gatherer:
             job.ask_for(runs)
         self._complete(stage, list(wanted), deadline, is_death_final)
         for job in wanted if self._workers.are_local else ():
-            if job not in self._compared:
-                self._compared.add(job)
-                job.require_same_as_caller(deadline)
+            job.require_same_as_caller(self._workers, deadline)
         plans = {e: replace(p, runs=min(p.runs, jobs[e].unbroken)) for e, p in plans.items()}
         return Evidence(
             plans,
             {each: Block.joined(job.blocks, plans[each].runs) for each, job in jobs.items()},
             {each for each, job in jobs.items() if not job.obeys_seed},
-            {each: job.pace / self._workers.jobs for each, job in jobs.items()},
+            sum(job.seconds for job in wanted) / self._workers.jobs,
             max((job.memory for job in wanted), default=0) / room_for_each(self._workers.jobs),
         )
 
@@ -80,6 +81,8 @@ class Gatherer:
         if any(job.due for job in jobs):
             self._workers.report(stage, 0, total)
         for (job, indices), outcome in self._workers.complete(next_task, deadline, is_death_final):
+            if outcome is Refusal.DIFFERS:
+                self._workers.require_new()
             job.finish(indices, outcome)
             if job.done > done[job]:
                 done[job] = job.done

@@ -77,6 +77,12 @@ class Watcher:
             self._record = zlib.compress(content.encode(), 1)
         return self._record
 
+    def resume(self) -> bool:
+        """Begin another call, and say whether all that was read so far is still the same."""
+        is_current = Files(None).are_as_in(self.record())
+        self._started = time.time_ns()
+        return is_current
+
     def _stamp(self, path: str) -> Stamp:
         with suppress(OSError, ValueError):
             if os.stat(path).st_ctime_ns > self._started:

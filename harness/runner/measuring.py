@@ -13,16 +13,19 @@ from ..checks.options import RateOptions
 from ..core.numbers import as_count
 from ..repeating import remembering_call
 from ..result import Result
+from .batches import Subject
 from .calls import Calls, parameters_of
-from .deciding import FIRST_RUNS, MAX_RUNS
+from .deciding import MAX_RUNS
 from .design import design_of, read_axis
 from .experiment import Experiment
 from .instances import OnInstances, read_space
 from .search import Search
-from .study import DEFAULT_SECONDS, Claims, Effort, Subject, claims_for, study, with_measure
+from .spending import Cost
+from .study import DEFAULT_SECONDS, Claims, Effort, claims_for, study, with_measure
 from .workers import Progress
 
 Run = Callable[..., Any]
+RUNS_IN_A_CALL = 32
 
 
 @remembering_call
@@ -35,6 +38,7 @@ def measure_rate(
     vectorized: bool | int = False,
     worst: Mapping[str, Any] | None = None,
     statistic: str | float = "mean",
+    cost: str | None = None,
     runs: int | Literal["auto"] | None = None,
     seconds: float = DEFAULT_SECONDS,
     seed: int = 0,
@@ -58,6 +62,8 @@ def measure_rate(
             for each. With True that is 32 runs; a number gives another size.
         worst: further parameters of `run`, each with a range or a list of choices. At each
             checkpoint the hardest instance is searched for, and fresh runs there are judged.
+        cost: what one run costs, such as "n^3", so that cheap checkpoints get more runs. By default
+            it is n, or 1/h.
         runs: makes exactly so many, on the range as it was given.
         seconds: the time after which it stops, decided or not, unless `runs` is given.
         options: those of `check_rate`, such as `exact=True` for a deterministic function.
@@ -69,10 +75,12 @@ def measure_rate(
         raise ValueError(f"along must be one of the axes {', '.join(over)}, not {along!r}")
     axes = {name: read_axis(name, given) for name, given in over.items()}
     space = read_space(worst, list(axes))
-    size = FIRST_RUNS if vectorized is True else vectorized or 0
+    size = RUNS_IN_A_CALL if vectorized is True else vectorized or 0
     size = as_count("vectorized", size, least=0, most=MAX_RUNS)
     if size and settings.exact:
         raise ValueError("exact is for one deterministic run, so it cannot be vectorized")
+
+    costs, templates = Cost(cost, settings, along is not None), {}
 
     def subject_of(name: str, function: Run, own: Claim | None) -> Subject:
         search = Search(space, own, settings)
@@ -84,7 +92,11 @@ def measure_rate(
         names = [axis for axis in over if axis != ignored]
         calls = Calls.of(function, names, first, along is not None, whole, list(space), size)
         template = Experiment(OnInstances(calls, space) if space else calls, grids[first], 1, first)
-        return Subject(name, template, itemgetter(0), calls.written, design, search, ignored, size)
+        if not space:  # measures on one grid then share their runs
+            template = templates.setdefault((name, repr(design)), template)
+        return Subject(
+            name, template, itemgetter(0), calls.written, design, search, costs, ignored, size or 1
+        )
 
     functions = run if isinstance(run, Mapping) else {"": run}
     if not (functions and all(isinstance(name, str) for name in functions)):
@@ -97,6 +109,6 @@ def measure_rate(
     if not subjects:
         raise ValueError("the dict of claims is empty")
     effort = Effort("auto" if runs is None else runs, seconds, seed, jobs, fresh, progress)
-    results = study(subjects, effort, has_all_measures=not are_measures)
+    results = study(subjects, effort, len(functions) > 1, has_all_measures=not are_measures)
     names = [getattr(each, "__name__", type(each).__name__) for each in functions.values()]
     return replace(compared(results, settings), algorithm=", ".join(names))

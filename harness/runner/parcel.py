@@ -45,8 +45,12 @@ class Shipment:
     is_by_value: bool = False
     content: bytes | None = field(default=None, compare=False)
 
+    @property
+    def is_open(self) -> bool:
+        return self in _opened
+
     def open(self) -> Callable[..., Any] | Refusal:
-        if self not in _opened:
+        if not self.is_open:
             if self.content is None:
                 return Refusal.LACKS_CONTENT
             _opened[replace(self, content=None)] = self._unpacked(self.content)
@@ -94,6 +98,7 @@ class Parcel:
             ) from None
         modules = tuple(sorted(self._held.modules))
         self.whole = Shipment(self._held.digest, entries, modules, content=content)
+        self.is_vouched = False  # a run has repeated with its seed, here and in the workers
         self._owed = 1  # how many of the next shipments carry the content
 
     @property

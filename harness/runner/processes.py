@@ -28,6 +28,11 @@ def peak_memory() -> int:
     return 0
 
 
+def forget_peak() -> None:
+    with suppress(OSError):
+        Path("/proc/self/clear_refs").write_bytes(b"5")
+
+
 def room_for_each(workers: int) -> float:
     """Give the bytes that a run may add to its worker on a range that nobody asked for."""
     return min(MOST_MEMORY, psutil.virtual_memory().available / 2 / workers)

@@ -16,13 +16,15 @@ from ..checks.grids import geometric
 from ..checks.options import RateOptions
 from ..repeating import remembering_call
 from ..result import Result
+from .batches import Subject
 from .design import Range, design_of, read_axis
 from .experiment import Experiment
 from .instances import OnInstances, Space, read_space
 from .matching import draw_problem, misfit, plug_into
 from .names import ALGORITHMS, Factory, describe, find_algorithm, find_problem, option_named
 from .search import Search
-from .study import DEFAULT_SECONDS, Claims, Effort, Subject, claims_for, study
+from .spending import Cost
+from .study import DEFAULT_SECONDS, Claims, Effort, claims_for, study
 from .sweep import BUDGET, Sweep
 from .trial import Trial
 from .workers import Progress
@@ -117,6 +119,7 @@ def run_rate(
     over: Mapping[str, Any] | None = None,
     worst: Mapping[str, Any] | None = None,
     runs: int | Literal["auto"] = 30,
+    cost: str | None = None,
     seconds: float = DEFAULT_SECONDS,
     seed: int = 0,
     measure: str | None = None,
@@ -144,6 +147,7 @@ def run_rate(
             hardest instance is searched for, and fresh runs there are judged.
         runs: so many; or "auto", to add runs, and steps beyond the budget, until the claim is
             decided or `seconds` are spent.
+        cost: what a run of n steps costs, such as "n^2", for "auto" to plan with. The default is n.
         measure: one of the problem's scores; by default its first.
         options: those of `check_rate`.
     """
@@ -166,15 +170,15 @@ def run_rate(
         _measure_named(measure, known)
     axes = {BUDGET: Range(start, budget, farthest=MAX_BUDGET, is_whole=True)}
     axes |= {name: read_axis(name, given) for name, given in over.items() if not callable(given)}
-    subjects = []
+    subjects, costs = [], Cost(cost, settings, is_path=True)
     for (name, own), (template, _) in zip(
         claims_for(algorithms, claim).items(), prepared, strict=True
     ):
         search, chosen = Search(space, own, settings), partial(_measure_named, measure)
         design = design_of(axes, BUDGET, own, search.at_middle(axes), bool(space))
         call = partial(_written, describe(algorithms[name]), describe(problem))
-        subjects.append(Subject(name, template, chosen, call, design, search, ignored))
-    results = study(subjects, Effort(runs, seconds, seed, jobs, fresh, progress))
+        subjects.append(Subject(name, template, chosen, call, design, search, costs, ignored))
+    results = study(subjects, Effort(runs, seconds, seed, jobs, fresh, progress), len(subjects) > 1)
     for index, (result, subject) in enumerate(zip(results, subjects, strict=True)):
         ran = {"algorithm": describe(algorithms[subject.name]), "problem": describe(problem)}
         results[index] = replace(result, notes=[*_rule_of(subject.template), *result.notes], **ran)

@@ -29,15 +29,18 @@ class Made(NamedTuple):
     seconds: float
     inputs: bytes  # the record of what the worker has read
     memory: int = 0  # bytes by which these runs raised the worker's peak
+    is_warm: bool = False  # the worker had run this function before, so nothing was compiled
 
 
 def _make(shipment: Shipment, plan: Plan, indices: list[int]) -> Made | Refusal:
     """Make these runs in a worker."""
+    is_warm = shipment.is_open
     if isinstance(run := shipment.open(), Refusal):
         return run
     started, held = time.perf_counter(), peak_memory()
     block = replace(plan, run=run).make_runs(indices)
-    return Made(block, time.perf_counter() - started, WATCHER.record(), peak_memory() - held)
+    seconds = time.perf_counter() - started
+    return Made(block, seconds, WATCHER.record(), peak_memory() - held, is_warm)
 
 
 class Job:
@@ -50,13 +53,13 @@ class Job:
     def __init__(self, plan: Plan, parcel: Parcel, key: str, store: Store, is_users: bool) -> None:
         self.plan, self.due = replace(plan, runs=0), deque[int]()
         self.blocks: list[Block] = []
-        self.pace = 0.0  # seconds for each run, once it is known
+        self.seconds = 0.0  # that the workers took, without those that had to start first
         self.memory = 0  # the most bytes that one block has added to its worker
         self.obeys_seed = True
         self._parcel, self._store, self._size = parcel, store, 1
         self._is_fragile = False  # a run has killed its worker, so each now goes alone
         self._first_key, self._key = key, None if is_users else key
-        self._awaits_first = is_users
+        self._awaits_first, self._is_vouched = is_users, parcel.is_vouched
         self._first: Made | None = None
         self._unsaved: list[Made] = []
         self._begun: set[int] = set()
@@ -106,7 +109,7 @@ class Job:
             self.due.extendleft(reversed(indices))
         elif isinstance(outcome, Made):
             pace = max(outcome.seconds, 1e-9) / len(indices)
-            self.pace = min(self.pace or pace, pace)  # a worker's first block also compiles
+            self.seconds += outcome.seconds * outcome.is_warm
             self.memory = max(self.memory, outcome.memory)
             self._size = max(1, min(MAX_GROWTH * len(indices), int(BLOCK_SECONDS / pace)))
             self._add(indices, outcome)
@@ -136,21 +139,25 @@ class Job:
         self._awaits_first = False
         if made.block.indices:  # a failure shows too little of the code to vouch for any run
             self._first = made
-            if self._store.has(key := self._first_key + _digest(made.block)):
+            if self._store.has(key := self._first_key + _digest(made.block)) or self._is_vouched:
                 self._key = key
             else:
                 self.due.appendleft(0)  # nothing is stored until the seed is seen to decide it
         self.ask_for(self.plan.runs)
 
-    def require_same_as_caller(self, deadline: float) -> None:
+    def require_same_as_caller(self, workers: Workers, deadline: float) -> None:
         """Refuse if two workers agree on run 0, and this process would compute something else."""
-        if not (self._first and self.obeys_seed and self._parcel.has_users_code):
+        if self._is_vouched or not (self._first and self.obeys_seed):
+            return
+        self._is_vouched = self._parcel.is_vouched = True
+        if not self._parcel.has_users_code:
             return
         first, as_held = self._first, replace(self.plan, run=self._parcel.as_held())
         left = max(0.0, deadline - time.monotonic())
         here = in_copy(partial(as_held.make_runs, [0]), min(2 * first.seconds + PATIENCE, left + 1))
         if here is None or not here.indices or _are_close(here, first.block):
             return
+        workers.require_new()
         with Workers(1) as another:
             again = another.run(self._task(self._parcel.whole, [0]))
         if isinstance(again, Made) and _digest(again.block) == _digest(first.block):

@@ -66,7 +66,7 @@ class Store:
         made_with = code_fingerprint(), library_versions(), digest
         grids = [(name, grid.tolist()) for name, grid in {"": plan.grid, **plan.over}.items()]
         grids += [(name, values.tolist()) for name, values in plan.instances.items()]
-        allowed = None if plan.allowed is None else plan.allowed.tobytes()
+        allowed = [None if each is None else each.tobytes() for each in (plan.allowed, plan.reach)]
         settings = grids, allowed, plan.is_search, plan.seed, plan.attempt, plan.time_limit
         return _digest(repr((made_with, settings)).encode())[:16]
 

@@ -1,30 +1,26 @@
 """From something that makes runs to a result: with a fixed number of runs, or until decided."""
 
-import math
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Literal
-
-import numpy as np
+from typing import Literal
 
 from ..checks.arrays import with_axis
 from ..checks.axis import Claim
 from ..checks.judge import judge_rate
 from ..checks.options import RateOptions
 from ..core.numbers import as_count, as_positive
-from ..core.runs import Runs
-from ..core.words import counted
+from ..core.remarks import note
+from ..core.runs import VALUE, Runs
 from ..result import Result
-from .calls import of_run
-from .deciding import MAX_RUNS, Sample, until_decided
-from .design import Design
-from .experiment import Experiment
+from .batches import FIRST_ATTEMPT, Batches, Subject
+from .deciding import MAX_RUNS, until_decided, until_ranked
 from .gather import Gatherer
+from .pool import StaleError
 from .progress import progress_display
-from .search import Found, Search
+from .sample import Sample
 from .store import Store
 from .workers import Progress, Workers
 
@@ -42,122 +38,95 @@ class Effort:
     progress: Progress | None
 
 
-@dataclass(frozen=True)
-class Subject:
-    """What is studied."""
+class _Study:
+    """The runs of one function, which serve each of its measures."""
 
-    name: str  # among several, which are compared
-    template: Experiment  # its grid, runs and further axes are set for each look
-    measure: Callable[[list[str]], str]  # chooses among the names of the measures
-    call: Callable[[Mapping[str, Any]], str]  # writes what repeats a run at one point
-    design: Design
-    search: Search  # with the claim and the options; its space is empty if there is one instance
-    ignored: str | None  # a chance of failure that the runs do not depend on
-    size: int = 0  # the runs that one call makes, if the function is vectorised
-
-
-class _Sampler:
-    def __init__(self, subject: Subject, gatherer: Gatherer, seed: int) -> None:
-        self._subject, self._search = subject, subject.search
-        self._gatherer, self._seed = gatherer, seed
-        self._found: dict[str, Found | None] = {}  # by design
-        self._working = subject.design
-        self.names: list[str] = []  # of the measures, once a run has returned them
-
-    def __call__(self, design: Design, runs: int, deadline: float) -> Sample:
-        subject, options, size = self._subject, self._search.options, self._subject.size or 1
-        first, *others = grids = design.without(subject.ignored).grids
-        experiment = replace(
-            subject.template,
-            grid=grids[first],
-            runs=math.ceil(runs / size),
-            over={name: grids[name] for name in others},
-            name_of_axis=first,
-            # Conditions on the ignored axis can only be applied afterwards.
-            where=None if subject.ignored else options.where,
-            given=options.given,
+    def __init__(self, subject: Subject, gatherer: Gatherer, seed: int, count: int | None) -> None:
+        self._count = count
+        self._batches = Batches(subject, gatherer, seed, 0 if count else FIRST_ATTEMPT)
+        rehearse = None if subject.search.space else self._batches.rehearse
+        self.sample = Sample(
+            subject.design, subject.cost, self._batches, rehearse, subject.ignored, subject.size
         )
-        judge = partial(judge_rate, claim=self._search.claim)
-        if self._search.space:
-            if (found := self._find(experiment, str(design), deadline)) is None:
-                return Sample(None, [], 0.0, judge)
-            experiment = replace(experiment, instances=found.instances)
-            judge = partial(self._judge_found, design, found)
-        stage = "Running" if deadline == math.inf else f"{runs:,} runs {design}"
-        plans = {experiment: experiment.plan("quick", self._seed)}
-        evidence = self._gatherer.gather(stage, plans, deadline, design is not self._working)
-        if not evidence.plans[experiment].runs:
-            return Sample(None, [], 0.0, judge)
-        self._working, self.names = design, evidence.names(experiment)[::size]
-        name = subject.measure(self.names)
-        parts = [evidence[experiment[of_run(name, index)]] for index in range(size)]
-        values = np.stack([part.values for part in parts], axis=1)
-        values = with_axis(np.concatenate(values)[:runs], design.grids, subject.ignored)
-        measured = Runs(design.grids, values, parts[0].labels, True, range(len(values)))
-        pace = evidence.paces[experiment] / size
-        return Sample(measured, evidence.notes(experiment), pace, judge, evidence.memory)
 
-    def _find(self, experiment: Experiment, key: str, deadline: float) -> Found | None:
-        if key not in self._found:
-            search = replace(
-                self._search, options=replace(self._search.options, where=experiment.where)
-            )
-            self._found[key] = search.find(
-                self._gatherer, experiment, self._subject.measure, self._seed, deadline
-            )
-        return self._found[key]
+    def measured(self, subject: Subject) -> Runs:
+        name = subject.measure([*self.sample.measures])
+        if name not in self.sample.measures:
+            raise ValueError(f"the runs return {[*self.sample.measures]}, and no {name!r}")
+        axis = next(iter(subject.design.axes))
+        return self.sample.runs(name, {axis: subject.template.axis, VALUE: name})
 
-    def _judge_found(
-        self, design: Design, found: Found, runs: Runs, options: RateOptions
-    ) -> Result:
-        ignored = self._subject.ignored
-        instances = {
-            k: with_axis(v[None], design.grids, ignored)[0] for k, v in found.instances.items()
-        }
-        search = replace(self._search, options=options)
-        return search.judge(runs, replace(found, instances=instances), self._subject.call)
+    def judge(self, subject: Subject, options: RateOptions) -> Result:
+        runs, search, design = self.measured(subject), subject.search, self.sample.design
+        if search.space and (found := self._batches.found(design)):
+            spread = partial(with_axis, grids=design.grids, name=subject.ignored)
+            instances = {k: spread(v[None])[0] for k, v in found.instances.items()}
+            found = replace(found, instances=instances)
+            result = replace(search, options=options).judge(runs, found, subject.call)
+        else:
+            result = judge_rate(runs, search.claim, options)
+        return replace(result, notes=[*self._batches.notes, *result.notes])
+
+    def result(self, subject: Subject, seconds: float) -> Result:
+        sample, claim, judge = self.sample, subject.search.claim, partial(self.judge, subject)
+        if self._count is None:
+            result = until_decided(sample, judge, seconds)
+        else:
+            sample.add(sample.design, (self._count - sample.counts) * sample.allowed(sample.design))
+            result = judge(subject.search.options)
+        return replace(result, claim=None if claim is None else str(claim), name=subject.name)
 
 
 def study(
-    subjects: Sequence[Subject], effort: Effort, has_all_measures: bool = False
+    subjects: Sequence[Subject], effort: Effort, are_rivals: bool, has_all_measures: bool = False
 ) -> list[Result]:
     """Study each in turn, with one pool of workers and an equal share of the time that is left.
 
     With `has_all_measures`, each further measure that a subject's runs return is studied too.
     """
-    seed, left = as_count("the seed", effort.seed, least=0), as_positive("seconds", effort.seconds)
+    with suppress(StaleError):  # which ends the workers, so that the second try gets new ones
+        return _studied(subjects, effort, are_rivals, has_all_measures)
+    return _studied(subjects, effort, are_rivals, has_all_measures)
+
+
+def _studied(
+    subjects: Sequence[Subject], effort: Effort, are_rivals: bool, has_all_measures: bool
+) -> list[Result]:
+    seed, seconds = (
+        as_count("the seed", effort.seed, least=0),
+        as_positive("seconds", effort.seconds),
+    )
     count = None if effort.runs == "auto" else as_count("runs", effort.runs, most=MAX_RUNS)
-    store, waiting, results = Store(fresh=effort.fresh), [*subjects], []
+    for subject in subjects:
+        subject.cost.at(subject.design.grids)
+    store, results, deadline = Store(fresh=effort.fresh), [], time.monotonic() + seconds
     display = nullcontext(effort.progress) if effort.progress else progress_display(in_logs=False)
-    with display as progress, Workers(effort.jobs, progress) as workers:
+    with display as progress, Workers(effort.jobs, progress, are_kept=True) as workers:
         gatherer = Gatherer(workers, store, is_users=True)
+        studies = {each.template: _Study(each, gatherer, seed, count) for each in subjects}
+        if count is None and are_rivals:
+            pairs = [(studies[each.template], each) for each in subjects]
+            until_ranked(
+                [(own.sample, partial(own.measured, each)) for own, each in pairs], seconds / 2
+            )
+        waiting, share, reused = [*subjects], seconds, 0
         while waiting:
-            seconds, subject, reused = max(left, 0) / len(waiting), waiting.pop(0), store.reused
-            sample, started = _Sampler(subject, gatherer, seed), time.monotonic()
-            result = _result(sample, subject, count, seconds)
-            left -= time.monotonic() - started
-            if has_all_measures and any(subject is each for each in subjects) and sample.names[1:]:
-                subject, *others = (with_measure(subject, name) for name in sample.names)
+            subject = waiting.pop(0)
+            own = studies[subject.template]
+            if results or len(subjects) > 1:
+                share = max(0.0, deadline - time.monotonic()) / (1 + len(waiting))
+            result = own.result(subject, share)
+            is_given = any(subject is each for each in subjects)
+            if has_all_measures and is_given and len(own.sample.measures) > 1:
+                subject, *others = (with_measure(subject, name) for name in own.sample.measures)
                 waiting[:0] = others
-            if earlier := store.reused - reused:
-                reuse = (
-                    f"The store gave {counted(earlier, 'earlier run')} of the same code and seed."
-                )
-                result = replace(result, notes=[*result.notes, reuse])
-            results.append(replace(result, seed=seed, name=subject.name))
+            notes = [note("reused", runs=earlier)] if (earlier := store.reused - reused) else []
+            reused = store.reused
+            results.append(
+                replace(result, seed=seed, name=subject.name, notes=result.notes + notes)
+            )
     store.prune()
     return results
-
-
-def _result(sample: _Sampler, subject: Subject, count: int | None, seconds: float) -> Result:
-    claim, options = subject.search.claim, subject.search.options
-    if count is None:
-        result = until_decided(sample, subject.design, options, seconds)
-    else:
-        runs, notes, _, judge, _ = sample(subject.design, count, math.inf)
-        result = judge(runs, options=options)
-        result = replace(result, notes=[*notes, *result.notes])
-    return replace(result, claim=None if claim is None else str(claim))
 
 
 def with_measure(subject: Subject, measure: str) -> Subject:

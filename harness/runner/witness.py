@@ -12,8 +12,8 @@ from typing import Any
 import psutil
 from threadpoolctl import threadpool_limits
 
+from .pool import become_worker
 from .processes import end_group
-from .workers import become_worker
 
 
 def in_copy(task: Callable[[], Any], seconds: float) -> Any:

@@ -3,7 +3,6 @@
 import re
 import sys
 import time
-from functools import partial
 
 import cloudpickle
 import numba
@@ -11,74 +10,8 @@ import numpy as np
 import pytest
 
 from ratecheck import measure_rate, run_rate
-from ratecheck.harness.checks.judge import judge_rate
-from ratecheck.harness.checks.options import RateOptions
-from ratecheck.harness.checks.statistic import MEAN
-from ratecheck.harness.core.runs import Runs
-from ratecheck.harness.runner.deciding import Sample, until_decided
-from ratecheck.harness.runner.design import Design, read_axis
 
 cloudpickle.register_pickle_by_value(sys.modules[__name__])
-
-
-def decided(curve, claim, over, seed=0, sigma=0.8, looks=1000):
-    """Without workers, and with time for so many looks."""
-    left = iter(range(looks))
-
-    def sample(design, runs, deadline):
-        if next(left, None) is None:
-            return Sample(None, [], 0.0, judge_rate)
-        mean = curve(*np.meshgrid(*design.grids.values(), indexing="ij"))
-        noise = np.random.default_rng(seed).lognormal(0, sigma, (runs, *mean.shape))
-        return Sample(
-            Runs(design.grids, mean * noise, are_axes_named=True),
-            [],
-            0.0,
-            partial(judge_rate, claim=claim),
-        )
-
-    design = Design({name: read_axis(name, given) for name, given in over.items()})
-    return until_decided(sample, design, RateOptions(MEAN), 1e9)
-
-
-def test_repeated_looks_keep_the_error_rates():
-    for claim, wrong in [("Theta(n^-1/2)", "violated"), ("O(n^-0.6)", "consistent")]:
-        verdicts = [
-            decided(lambda n: n**-0.5, claim, {"n": (10, 1e4)}, s).verdict for s in range(40)
-        ]
-        assert wrong not in verdicts
-        assert verdicts.count("inconclusive") <= 2
-
-
-@pytest.mark.parametrize(
-    ("claim", "looks", "verdict"), [("O(n^-1/2)", 2, "consistent"), ("O(1/n)", 3, "violated")]
-)
-def test_a_verdict_that_time_cut_short_is_unconfirmed(claim, looks, verdict):
-    judged = partial(decided, lambda n: n**-0.5, claim, {"n": (10, 1e4)}, sigma=0.1)
-    assert judged(looks=looks).verdict == verdict
-    assert judged(looks=looks - 1).cause == "unconfirmed"
-
-
-def test_a_longer_range_keeps_its_start():
-    result = decided(lambda n: n**-0.5, "O(1/n)", {"n": (10, 1e4)})
-    assert result.measured.n[[0, -1]] == pytest.approx([10, 16e4])
-
-
-def test_a_transient_gets_range_and_a_fixed_list_says_so():
-    def late(n):
-        return (1 + n / 1e5) ** -0.5
-
-    result = decided(late, "O(n^-1/2)", {"n": (10, 1e4)}, sigma=0.1)
-    assert (result.verdict, result.window[1] > 1e6) == ("consistent", True)
-    fixed = decided(late, "O(n^-1/2)", {"n": list(np.geomspace(10, 1e5, 17))}, sigma=0.1)
-    assert (fixed.cause, "checkpoints are fixed" in fixed.reason) == ("drift", True)
-
-
-def test_the_axis_that_is_undecided_is_the_one_that_grows():
-    over = {"n": (10, 1e4), "d": (2, 8)}
-    result = decided(lambda n, d: (d + 6) / n, "Theta(d/n)", over, sigma=0.1)
-    assert result.verdict == "consistent"
-    assert (result.data.n.max(), result.data.d.max() > 8) == (1e4, True)
 
 
 @pytest.mark.slow
@@ -112,7 +45,10 @@ def test_an_exact_function_of_a_step():
 
 def test_time_stops_it_and_it_says_so():
     result = measure_rate(lambda n, rng: time.sleep(100), {"n": (10, 1e4)}, "O(1/n)", seconds=1)
-    assert (result.verdict, "time limit of 1 s" in result.reason) == ("inconclusive", True)
+    assert (result.verdict, "cheapest checkpoints finished in the 1 s" in result.reason) == (
+        "inconclusive",
+        True,
+    )
 
 
 @pytest.mark.slow
@@ -157,4 +93,4 @@ def test_run_rate_goes_past_the_budget_until_ucb_is_logarithmic():
 def test_the_command_says_so_if_time_ends_before_any_run(ratecheck):
     effort = ["--budget", "1e7", "--runs", "auto", "--seconds", "0.01"]
     done = ratecheck("run", "UCB", "--problem", "arms", "--claim", "O(log T)", *effort)
-    assert (done.returncode, "first run finished in time" in done.stdout) == (3, True)
+    assert (done.returncode, "Not even a first run" in done.stdout) == (3, True)

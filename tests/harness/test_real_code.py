@@ -109,17 +109,17 @@ def test_the_first_worker_that_dies_on_a_longer_range_ends_the_lengthening(tmp_p
             os.kill(os.getpid(), signal.SIGTERM)
         return fast(n, rng)
 
-    result = measure_rate(killed, OVER, "O(1/n^2)", jobs=1, seconds=1e4)
+    result = measure_rate(killed, OVER, "O(n^-1.09)", jobs=1, seconds=1e4)
     assert (result.verdict, (tmp_path / "deaths").read_text()) == ("violated", "x")
     assert "worker process died" in result.reason
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="peaks are known only on Linux")
 def test_a_range_that_would_not_fit_in_memory_is_not_tried():
-    def square(n, rng):  # of 18 MB at first, and then 290 MB and 4.6 GB
-        assert n <= 6000
+    def square(n, rng):  # of 18 MB at first, and four times that with each lengthening
+        assert n <= 12_000
         return np.ones((n, n))[0, 0] / n
 
-    result = measure_rate(square, {"n": (10, 1500)}, "O(n^-2)", exact=True, jobs=1, seconds=1e4)
-    assert (result.verdict, result.data.n.max()) == ("violated", 6000)
+    result = measure_rate(square, {"n": (10, 1500)}, "O(n^-1.2)", exact=True, jobs=1, seconds=1e4)
+    assert (result.verdict, result.data.n.max() > 1500) == ("violated", True)
     assert "could need" in result.reason

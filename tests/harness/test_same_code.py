@@ -95,10 +95,11 @@ def test_numbas_own_generator_obeys_the_seed():
 
 
 def test_an_error_is_raised_after_the_range_has_grown():
-    calls = itertools.count()
+    sizes = {0}
 
     def late(n, rng):
-        if next(calls) > 17 * 70 and n < 500:
+        sizes.add(n)
+        if n < 500 < max(sizes):
             raise ZeroDivisionError
         return rng.lognormal(0, 0.05) / n
 
@@ -108,7 +109,8 @@ def test_an_error_is_raised_after_the_range_has_grown():
 
 def test_data_that_end_with_the_given_range_keep_their_verdict():
     data = np.ones(10_001)
-    result = measure_rate(lambda n, rng: data[n] + rng.random(), {"n": (10, 1e4)}, "O(1/n)", jobs=1)
+    over, claim = {"n": (10, 1e4)}, "O(n^-0.09)"
+    result = measure_rate(lambda n, rng: data[n] + rng.random() / 5, over, claim, jobs=1)
     assert result.verdict == "violated"
     assert "IndexError" in result.reason
 
@@ -118,7 +120,8 @@ def test_masked_values_stay_unknown():
         return np.ma.masked_where(n > 3e4, rng.lognormal(0, 0.05, len(n)) / n)
 
     result = measure_rate(path, {"n": (10, 1e5)}, "O(1/n)", along="n", runs=30, jobs=1)
-    assert (result.verdict, result.data.n.max() < 3e4) == ("inconclusive", True)
+    assert result.verdict == "inconclusive"
+    assert np.array_equal(np.isinf(result.data.value), result.data.n > 3e4)
 
 
 def test_a_result_does_not_share_the_callers_arrays():
