@@ -30,12 +30,12 @@ def _own_copy(query: Any) -> Any:
     return copy.copy(query) if isinstance(query, (np.ndarray, list, dict)) else query
 
 
-def step(algorithm: Algorithm, problem: Oracle, steps: int) -> None:
-    """Ask, answer and tell this many times."""
+def step(algorithm: Algorithm, problem: Oracle, steps: int, only_reads: bool = False) -> None:
+    """Ask, answer and tell this many times. A problem that only reads a query needs no copy."""
     ask, tell = algorithm.ask, algorithm.tell
     for _ in range(as_count("steps", steps, least=0)):
         query = ask()
-        tell(query, problem(_own_copy(query)))
+        tell(query, problem(query if only_reads else _own_copy(query)))
 
 
 class BuiltIn(Overridable, ABC):

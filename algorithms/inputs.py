@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -104,6 +105,17 @@ def spawn(rng: np.random.Generator, count: int) -> list[np.random.Generator]:
         return rng.spawn(count)
     except TypeError:  # one that was made from a RandomState has no seed sequence
         return np.random.default_rng(rng.integers(2**63, size=4)).spawn(count)
+
+
+def spawn_later(seed: Any, count: int) -> list[Callable[[], np.random.Generator]]:
+    """Give a maker for each of the streams that `spawn` would give."""
+    if type(seed) is int and seed >= 0:
+        return [partial(_child_of, seed, index) for index in range(count)]
+    return [partial(as_rng, rng) for rng in spawn(as_rng(seed), count)]
+
+
+def _child_of(seed: int, index: int) -> np.random.Generator:
+    return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(index,)))
 
 
 def as_array(name: str, value: ArrayLike) -> Floats:

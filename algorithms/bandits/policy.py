@@ -6,12 +6,13 @@ A policy maximises, and tries each arm once before anything else. Its module hol
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
 from ..base import BuiltIn, Oracle
-from ..inputs import Floats, Ints, Seed, as_choice, as_count, as_rng, spawn
+from ..inputs import Floats, Ints, Seed, as_choice, as_count, spawn_later
 from ..interrupts import Uninterrupted
 from ..jit import inlined, template
 from ..problems.arms import MAX_ARMS, Arms
@@ -73,6 +74,7 @@ class Policy(BuiltIn):
 
     _steps: ClassVar[Steps]
     _tell_is_brief = True
+    _draws = True  # random numbers of its own
     _scans_all_arms = False  # for each pull
 
     def __init__(self, state: Any, reward_range: tuple[float, float], seed: Seed) -> None:
@@ -80,8 +82,17 @@ class Policy(BuiltIn):
         self._state = state
         self._scale = Scale.of("reward", reward_range)
         # Separate streams, so that asking for a recommendation does not change the run.
-        self._rng, self._recommendation_rng = spawn(as_rng(seed), 2)
+        self._seeds = spawn_later(seed, 2)
         self._asked: int | None = None
+
+    # A generator takes as long to make as a thousand pulls, so each waits until it is needed.
+    @cached_property
+    def _rng(self) -> np.random.Generator:
+        return self._seeds[0]()
+
+    @cached_property
+    def _recommendation_rng(self) -> np.random.Generator:
+        return self._seeds[1]()
 
     @property
     def counts(self) -> Ints:
@@ -132,10 +143,11 @@ class Policy(BuiltIn):
         arms = problem.means, problem.noise, self._scale.mapping
         # Pulls between two returns to Python, where Ctrl-C is heard.
         chunk = max(1, 10**7 // len(problem.means)) if self._scans_all_arms else 1_000_000
+        rng = self._rng if self._draws else problem.rng
         while self.pulls < end:
             before, stop = self._state.counts.copy(), min(end, self.pulls + chunk)
             with Uninterrupted():
-                self._steps.play(self._state, self.pulls, stop, self._rng, problem.rng, arms)
+                self._steps.play(self._state, self.pulls, stop, rng, problem.rng, arms)
                 problem.cumulative_regret += float((self._state.counts - before) @ problem.gaps)
                 self.pulls = stop
 

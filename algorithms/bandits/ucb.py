@@ -69,6 +69,7 @@ class UCB(Policy):
     """Pulls the arm with the largest mean + sqrt(2 p ln t / count). With p = 1 it is UCB1."""
 
     _steps = Steps(choose, learn, _play)
+    _draws = False
 
     def __init__(
         self,

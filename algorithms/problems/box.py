@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..inputs import Floats, Seed, as_box, as_choice, as_number, as_point, as_rng
 from ..jit import uncompiled
 from .base import BuiltInProblem
-from .landscape import Landscape, mean_from_python
+from .landscape import Landscape, mean_in_python
 from .noise import BERNOULLI, Noise, named_noise, observe, observed_range
 
 MAX_DIM = 1000
@@ -88,7 +88,7 @@ class BoxProblem(BuiltInProblem):
     def unchecked_mean(self, x: Floats) -> float:
         """`mean`, for an array that is known to be a point."""
         assert self.landscape is not None
-        return mean_from_python(self.landscape, x)
+        return mean_in_python(self.landscape)(x)
 
     def mean(self, x: ArrayLike) -> float:
         return self.unchecked_mean(as_point("x", x, len(self.bounds)))
@@ -142,10 +142,10 @@ class BoxProblem(BuiltInProblem):
         """The search for overridden methods would take almost half of a simple algorithm's step."""
         if self.oracle != "value" or self.landscape is None or self.overrides():
             return self
-        landscape, dim, minimum = self.landscape, len(self.bounds), self.minimum
+        mean_at, minimum = mean_in_python(self.landscape), self.minimum
 
         def answer(x: ArrayLike) -> float:
-            mean = mean_from_python(landscape, as_point("x", x, dim))
+            mean = mean_at(x)
             self.cumulative_regret += mean - minimum
             return _observe(self.noise, mean, self.rng)
 

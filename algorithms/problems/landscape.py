@@ -1,9 +1,13 @@
 """The built-in functions' means, in the one form that compiled loops read."""
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..inputs import Floats
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..inputs import Floats, as_point
 from ..jit import inlined, uncompiled
 
 FEW_AXES = 12  # up to which Python takes less time than a call to compiled code
@@ -67,9 +71,18 @@ def mean_at(landscape: Landscape, x: Floats) -> float:
 _plain_mean: Any = uncompiled(mean_at)
 
 
-def mean_from_python(landscape: Landscape, x: Floats) -> float:
-    """`mean_at`, by whichever way is quicker. Python's floats would raise where they overflow."""
-    is_simple = len(x) <= FEW_AXES and not len(landscape.stretch) and landscape.p < 10
-    if is_simple and math.hypot(*(values := x.tolist())) < 1e20:
-        return float(_plain_mean(landscape, values))
-    return mean_at(landscape, x)
+def mean_in_python(landscape: Landscape) -> Callable[[ArrayLike], float]:
+    """Give `mean_at` for a point that is yet to be checked, by whichever way is quicker."""
+    dim = len(landscape.optimum)
+    is_simple = dim <= FEW_AXES and not len(landscape.stretch) and landscape.p < 10
+    in_floats = landscape._replace(optimum=landscape.optimum.tolist(), stretch=())
+
+    def mean(x: Any) -> float:
+        if not (type(x) is np.ndarray and x.shape == (dim,) and x.dtype == float):
+            x = as_point("x", x, dim)
+        # Python's floats would raise where they overflow.
+        if is_simple and math.hypot(*(values := x.tolist())) < 1e20:
+            return float(_plain_mean(in_floats, values))
+        return mean_at(landscape, as_point("x", x, dim))
+
+    return mean

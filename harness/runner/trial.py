@@ -94,7 +94,8 @@ class Trial:
 
     def _advance(self, algorithm: Any, problem: Problem, done: int, budget: int) -> None:
         if not isinstance(algorithm, BuiltIn):
-            step(algorithm, self._guarded(problem), budget - done)
+            only_reads = isinstance(problem, BuiltInProblem) and not problem.overrides()
+            step(algorithm, self._guarded(problem), budget - done, only_reads)
         elif self.jumps and algorithm.can_jump(problem):
             cast(Any, algorithm).jump(problem, budget=budget)
         else:

@@ -123,3 +123,32 @@ def test_a_range_that_would_not_fit_in_memory_is_not_tried():
     result = measure_rate(square, {"n": (10, 1500)}, "O(n^-1.2)", exact=True, jobs=1, seconds=1e4)
     assert (result.verdict, result.data.n.max() > 1500) == ("violated", True)
     assert "could need" in result.reason
+
+
+def walk(n, rng):
+    return np.abs(rng.normal(size=n[-1]).cumsum()[n - 1]) / n
+
+
+@pytest.mark.parametrize(
+    ("path", "ends_early"),
+    [
+        (walk, True),
+        (lambda n, rng: walk(n, rng) * n[-1] ** 0.5, False),  # it is tuned to its length
+        (lambda n, rng: walk(np.geomspace(10, 1e4, 17).round().astype(int), rng), False),
+    ],
+)
+def test_a_path_ends_early_only_if_that_leaves_its_start_as_it_is(path, ends_early):
+    result = measure_rate(path, OVER, "Theta(n^-1/2)", along="n", seconds=1e4)
+    assert (result.verdict, result.data.n.value_counts().nunique() > 1) == (
+        "consistent",
+        ends_early,
+    )
+
+
+def test_the_runs_that_cost_chooses_do_not_depend_on_the_workers_or_the_store():
+    def data(**options):
+        return measure_rate(fast, OVER, "O(1/n)", cost="n^2", seconds=1e4, **options).data
+
+    assert data(jobs=1, fresh=True).equals(first := data(jobs=2))
+    assert first.equals(data(jobs=2))
+    assert first.n.value_counts()[[10, 1e4]].tolist() == [128, 8]
