@@ -7,6 +7,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from .core.figure import Panel, Series
 from .core.remarks import Remark, remark, say
 from .core.runs import Curve, Runs
@@ -48,7 +50,8 @@ class Result:
         is_loose: whether a claim that holds is clearly not tight.
         sharpness: how small an error the check would see, as its `kind`, `value` and `words`.
         orders: the local slopes of an exact curve.
-        runs, data: the number of runs, and their values as a long DataFrame.
+        runs, data: the number of runs at the point that has the most, and all their values as a
+            long DataFrame.
         algorithm, problem, seed: what ran on what, where ratecheck made the runs.
         notes: what happened to the runs on their way, such as failures.
         parts: for a rate in several parameters, the result along each axis, by name. The
@@ -120,6 +123,14 @@ class Result:
         lines += [f"In {axis}, {_STATES[p.verdict]}. {p.reason}" for axis, p in self.parts.items()]
         lines += [f"{member.name}: {member.reason}" for member in self.members]
         return "\n".join(filter(None, lines))
+
+    @property
+    def fewest_runs(self) -> int:
+        """The number of runs at the point that was planned to have the fewest."""
+        if self.measured is None or not self.measured.are_gaps_planned:
+            return self.runs
+        counts = np.sum(~np.isnan(self.measured.values), axis=0)
+        return int(counts.min(initial=self.runs, where=counts > 0))
 
     @property
     def headline(self) -> str:

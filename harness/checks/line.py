@@ -95,7 +95,8 @@ def _with_slope(
     interval = (sign * slope - reach, sign * slope + reach) if math.isfinite(reach) else None
     ends, orders = tuple(axis.turned(curve.n[[first, -1]]).tolist()), (sign * local).tolist()
     shared = {"slope": sign * slope, "axis": axis.name, "rate": rate}
-    fitted = [remark("fitted", interval=interval, ends=ends, runs=curve.runs, **shared)]
+    runs = int(min(counts := stretch.used.counts[first:])), int(max(counts))
+    fitted = [remark("fitted", interval=interval, ends=ends, runs=runs, **shared)]
     fitted += [remark("orders", orders=orders, are_ratios=is_exponential)] * is_exact
     statistic = curve.statistic if curve.runs > 1 else ""
     return replace(

@@ -131,6 +131,10 @@ def run(
         str, typer.Option(metavar="N|auto", help="With auto, it runs until the claim is decided.")
     ] = "30",
     seconds: Annotated[float, typer.Option(help="The time that --runs auto may take.")] = 60,
+    cost: Annotated[
+        str | None,
+        typer.Option(help="What a run costs, such as n^2, for --runs auto."),
+    ] = None,
     seed: int = 0,
     claim: Claim = None,
     measure: Annotated[
@@ -162,6 +166,7 @@ def run(
             worst=_instances(worst) if worst else None,
             runs=_count_or_auto(runs),
             seconds=seconds,
+            cost=cost,
             seed=seed,
             measure=measure,
             time_limit=time_limit,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...bounds.rate import Rate
-from .words import at_place, counted, from_to, listed, number, percent, sentences
+from .words import at_place, between, counted, from_to, listed, number, percent, sentences
 
 _CUTS = {
     "failed": "censored or missing runs",
@@ -32,7 +32,7 @@ def _trend(
 
 
 def _fitted(
-    slope: float, interval: Any, ends: Sequence[float], runs: int, axis: str, rate: Rate | None
+    slope: float, interval: Any, ends: Sequence[float], runs: Any, axis: str, rate: Rate | None
 ) -> str:
     low, high = interval or (slope, slope)
     value, spread = f"The log-log slope is {slope:.3f}", f"{low:.3f} to {high:.3f}"
@@ -41,7 +41,7 @@ def _fitted(
             f"The constant c is {number(0 - slope)}",
             f"{number(-high)} to {number(-low)}",
         )
-    how = f" (95% interval {spread}), fitted to {counted(runs, 'run')}" if runs > 1 else ""
+    how = f" (95% interval {spread}), fitted to {between(*runs)} runs" if runs[0] > 1 else ""
     has_logs = rate and not rate.exponential and (rate.log_power or rate.loglog_power or rate.soft)
     logs = " On a finite range, the claim's logarithms show as a part of it." if has_logs else ""
     return f"{value}{how} in the window {from_to(axis, *ends)}.{logs}"
@@ -420,7 +420,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     ),
     "end-noisy": "The end of the range is too noisy to show that the trend goes on. Add runs.",
     "reached": lambda fewest, most, design: (
-        f"This result rests on {f'{fewest:,} to ' * (fewest < most)}{counted(most, 'run')} "
+        f"This result rests on {between(fewest, most)} run{'s' * (most > 1)} "
         f"{'at each checkpoint ' * (fewest < most)}{design}."
     ),
     "reused": lambda runs: (

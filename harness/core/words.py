@@ -37,6 +37,11 @@ def percent(fraction: float) -> str:
     return f"{number(100 * fraction)}%"
 
 
+def between(fewest: int, most: int) -> str:
+    """As "30 to 1,200", or "30" if they are equal."""
+    return f"{fewest:,} to {most:,}" if fewest < most else f"{most:,}"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

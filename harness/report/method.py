@@ -3,7 +3,7 @@
 from ...bounds.notation import read_statement
 from ..core.provenance import __version__
 from ..core.runs import VALUE
-from ..core.words import counted, number, sentences
+from ..core.words import between, counted, number, sentences
 from ..result import Result
 
 _ENDINGS = {
@@ -37,13 +37,13 @@ def _found(group: Result, first: Result) -> str:
     if not (runs and fits and group.curve):
         return sentences(f"The {counted(group.runs, 'run')}", subject, "gave no fitted slope.")
     slopes = " and ".join(_slope(runs.label(axis or runs.axis), fit) for axis, fit in fits)
-    if group is not first and group.runs == first.runs and _has_slope(first):
+    if group is not first and group.runs == group.fewest_runs == first.runs and _has_slope(first):
         opening = f"For {name}, it"
     elif _is_exact(group):
         opening = sentences(f"The {runs.label(VALUE)}", subject)
     else:
         seed = "" if group.seed is None else f" (seed {group.seed})"
-        over = sentences(f"Over {group.runs:,} independent runs", subject)
+        over = sentences(f"Over {between(group.fewest_runs, group.runs)} independent runs", subject)
         opening = f"{over}{seed}, the {group.curve.statistic} {runs.label(VALUE)}"
     verdict = (
         _ENDINGS[group.verdict].format(_plain(group.claim)) if group.verdict and group.claim else ""

@@ -8,7 +8,7 @@ import numpy as np
 from ..core.figure import Table
 from ..core.runs import Runs
 from ..core.standing import Span, Standing
-from ..core.words import number, span
+from ..core.words import between, number, span
 from ..result import Result
 from .spreadsheet import as_cell, csv_text
 
@@ -40,7 +40,7 @@ def _slopes(result: Result) -> Table:
     rows = [
         [
             name or "All runs",
-            str(fit.runs),
+            between(fit.fewest_runs, fit.runs),
             "" if fit.slope is None else f"{fit.slope:.4g}",
             "{:.4g} to {:.4g}".format(*fit.interval) if fit.interval else "",
             span(*fit.window) if fit.window else "",
@@ -56,7 +56,7 @@ def _standings(result: Result, has_slopes: bool) -> Table:
     first, standing = members[0]
     columns = {
         "Group": [member.name for member, _ in members],
-        "Runs": [str(member.runs) for member, _ in members],
+        "Runs": [between(member.fewest_runs, member.runs) for member, _ in members],
         "Slope": [_with_interval(m.slope, m.interval) if has_slopes else "" for m, _ in members],
         f"Value at {number(standing.at)}": [
             _with_interval(each.final, each.final_interval) for _, each in members

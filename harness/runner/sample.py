@@ -52,7 +52,8 @@ class Sample:
 
     def allowed(self, design: Design) -> np.ndarray:
         allowed = allowed_points(design.grids, self.cost.options)
-        return allowed.any([*design.axes].index(self.ignored)) if self.ignored else allowed
+        over = [*design.axes].index(self.ignored) if self.ignored else ()
+        return np.asarray(allowed.any(over))
 
     @property
     def fewest(self) -> int:

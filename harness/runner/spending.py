@@ -17,7 +17,7 @@ Places = Sequence[Mapping[str, float]]  # each fixes some of the axes
 
 TAPER = 16  # the most runs at a cheap point for each at the dearest, since every call has overhead
 ASIDE = 0.25  # the share of its runs that a point gets if the verdict does not hang on it
-POWER = 1 / 3
+POWER = 1 / 3  # of the ratio of costs, by which a cheap point gets more runs
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,8 @@ class Cost:
         if not self.is_path:
             return float(np.sum(counts * costs))
         order = np.argsort(costs, axis=0, kind="stable")
-        counts, costs = (np.take_along_axis(each, order, 0) for each in (counts, costs))
-        return float(np.sum(counts * np.diff(costs, axis=0, prepend=0)))
+        steps = np.diff(np.take_along_axis(costs, order, 0), axis=0, prepend=0)
+        return float(np.sum(np.take_along_axis(counts, order, 0) * steps))
 
 
 def along_paths(counts: Counts, costs: Floats) -> Counts:
@@ -64,7 +64,8 @@ def shares_of(costs: Floats, grids: Grids, doubted: Places) -> Floats:
     """Give each point's runs for each one at the dearest.
 
     A slope is a weighted sum of the curve, so its variance is least for its cost where the runs go
-    as 1/sqrt(cost). That is Neyman's allocation, as in multilevel Monte Carlo (Giles, 2008).
+    as 1/sqrt(cost), as in multilevel Monte Carlo (Giles, 2008). The model gives the early points
+    less weight, since they may be a transient, so the power here is smaller.
     """
     mesh, matters = mesh_of(grids), np.full(costs.shape, not doubted)
     for place in doubted:

@@ -86,11 +86,11 @@ PAIRS = [
         Pair(
             f"UCB1 on 10 arms, 256 runs of {pulls:,} pulls",
             "NumPy, vectorised over the runs",
-            6,
+            target,
             partial(vectorised_ucb, pulls),
             "pull",
         )
-        for pulls in (10**4, 10**5)
+        for pulls, target in [(10**4, 4), (10**5, 6)]
     ),
     Pair(
         "HOO, compiled: n = 1e4, nu = 1, rho = 1/4",

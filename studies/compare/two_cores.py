@@ -2,7 +2,7 @@ from functools import cache
 from pathlib import Path
 
 from .pair import Pair
-from .waiting import FIRST_RELEASE, OURS, first_release, timed
+from .waiting import FIRST_RELEASE, OURS, release, timed
 
 
 @cache
@@ -16,7 +16,7 @@ PAIRS = [
         "The quick profile and its report",
         FIRST_RELEASE,
         1 / 0.6,
-        lambda: (quick_profile(OURS, 2), quick_profile(first_release(), 2)),
+        lambda: (quick_profile(OURS, 2), quick_profile(release(), 2)),
         "run",
     ),
     Pair(

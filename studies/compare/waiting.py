@@ -16,7 +16,6 @@ from ratecheck.algorithms import Sphere
 from ratecheck.harness.runner.trial import Trial
 
 from .pair import Pair
-from .spsa import Spsa
 
 FIRST_RELEASE = "afb4a1f"
 OURS = Path(sys.executable).with_name("ratecheck")
@@ -24,14 +23,12 @@ STEPS = 20_000
 
 
 @cache
-def first_release() -> Path:
-    """Its command, installed inside this environment's folder."""
-    home = Path(sys.prefix, FIRST_RELEASE)
+def release(commit: str = FIRST_RELEASE) -> Path:
+    """Give an earlier version's command, installed inside this environment's folder."""
+    home = Path(sys.prefix, commit)
     if not (command := home / "bin/ratecheck").exists():
         with tempfile.TemporaryDirectory() as source:
-            archive = subprocess.run(
-                ["git", "archive", FIRST_RELEASE], capture_output=True, check=True
-            )
+            archive = subprocess.run(["git", "archive", commit], capture_output=True, check=True)
             subprocess.run(["tar", "-xC", source], input=archive.stdout, check=True)
             subprocess.run([sys.executable, "-m", "venv", home], check=True)
             subprocess.run([home / "bin/pip", "install", "--quiet", source], check=True)
@@ -51,23 +48,32 @@ def timed(command: Path, *arguments: str) -> tuple[float, float]:
 def small_run() -> tuple[float, float]:
     arguments = "run", "studies.compare.spsa:Spsa", "--problem", "sphere:d=2,noise=gaussian"
     arguments += "--budget", "100", "--runs", "8"
-    return tuple(
-        min(timed(each, *arguments)[1] for _ in range(4)) for each in (OURS, first_release())
-    )
+    return tuple(min(timed(each, *arguments)[1] for _ in range(4)) for each in (OURS, release()))
+
+
+class Idle:
+    """An algorithm that does nothing, so that only the loop around it is timed."""
+
+    def __init__(self, bounds: object = None, seed: int = 0) -> None:
+        self.x = np.array([0.3, 0.3])
+
+    def ask(self) -> np.ndarray:
+        return self.x
+
+    recommend = ask
+
+    def tell(self, x: np.ndarray, loss: float) -> None:
+        pass
 
 
 def python_loop() -> tuple[float, float]:
     def plain() -> None:
-        rng, optimum, algorithm = (
-            np.random.default_rng(0),
-            np.array([0.2, 0.5]),
-            Spsa([(0, 0.7)] * 2, 0),
-        )
+        rng, optimum, algorithm = np.random.default_rng(0), np.array([0.2, 0.5]), Idle()
         for _ in range(STEPS):
-            x = algorithm.ask()
-            algorithm.tell(x, 0.4 * np.sum((x - optimum) ** 2) + 0.1 * rng.standard_normal())
+            gap = (x := algorithm.ask()) - optimum
+            algorithm.tell(x, 0.4 * (gap @ gap) + 0.1 * rng.standard_normal())
 
-    trial = Trial(Spsa, lambda seed: Sphere(2, noise="gaussian", seed=seed))
+    trial = Trial(Idle, lambda seed: Sphere(2, noise="gaussian", seed=seed))
     ours = cpu_seconds(
         lambda: trial(np.geomspace(10, STEPS, 17).round(), np.random.default_rng(0)), 5
     )
@@ -93,7 +99,7 @@ def measuring(is_path: bool, runs: int = 2000) -> tuple[float, float]:
 
 PAIRS = [
     Pair(
-        "A user's Python algorithm in our loop",
+        "Our loop around a Python algorithm that does nothing",
         "a plain loop, with NumPy",
         1 / 1.2,
         python_loop,
