@@ -7,7 +7,7 @@ ASV_TIMING := --show-stderr --attribute rounds=1 --attribute repeat=3
 # pip compiles no module, which is quicker, so each must keep its bytecode when first imported.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: verify test test-quick test-oldest test-newest browser lint docs wheel-check bench nightly seeds bugs compare calibration textbook steps tables coverage report
+.PHONY: verify test test-quick test-oldest test-newest browser lint docs wheel-check bench nightly seeds bugs compare calibration textbook naming steps tables coverage report
 
 verify: .venv/with-core  ## run the quick profile, and write ratecheck-report/
 	$(BIN)/ratecheck verify $(ARGS)
@@ -54,6 +54,9 @@ nightly: .venv/with-bench .venv/with-peers
 
 textbook: .venv/with-core  ## are the verdicts right on real algorithms?
 	$(BIN)/python -m studies.textbook $(ARGS)
+
+naming: .venv/with-core  ## is the rate named rightly, with no claim?
+	$(BIN)/python -m studies.textbook.naming
 
 # The earlier version runs today's study from a copy, so that it imports its own ratecheck.
 steps: .venv/with-compare  ## what does a verdict cost, beside version 0.2.0?

@@ -18,12 +18,13 @@ class Growth:
     speed: float = 0.0  # NaN likewise
     stretch: float = 0.0
     sign: float = 1.0
+    order: float = 1.0  # above 1, the exponential is rho^(order^x) instead
 
     @property
     def rank(self) -> tuple[float, ...]:
         """Larger for what ends up larger."""
         speed = 1.0 if math.isnan(self.speed) else self.speed
-        exponential = -math.copysign(self.stretch, speed), -speed
+        exponential = -self.order, -math.copysign(self.stretch, speed), -speed
         return *exponential, round(self.power, 9), self.log, self.loglog
 
     def times(self, other: "Growth") -> "Growth":
@@ -38,6 +39,7 @@ class Growth:
             speed,
             max(self.stretch, other.stretch) if speed else 0.0,
             self.sign * other.sign,
+            max(self.order, other.order),
         )
 
     def raised(self, exponent: float) -> "Growth":
@@ -47,7 +49,8 @@ class Growth:
             exponent * each for each in (self.power, self.log, self.loglog, self.speed)
         )
         factor = float(value_of(Node("power", (self.factor, exponent)), {}))
-        return Growth(factor, power, log, loglog, speed, self.stretch if exponent else 0.0)
+        stretch, order = (self.stretch, self.order) if exponent else (0.0, 1.0)
+        return Growth(factor, power, log, loglog, speed, stretch, order=order)
 
 
 @dataclass(frozen=True)
@@ -117,9 +120,13 @@ class Limit:
                 raise UnknownSymbolError(unknown[0])
             return self.growth(base, may_be_unknown).raised(float(value_of(exponent, self.values)))
         inner = self.growth(exponent, may_be_unknown=True)
+        if inner.speed < 0 and inner.stretch == 1 and self.symbol not in symbols_of(base):
+            if not math.isnan(self.growth(base, may_be_unknown=True).factor * inner.factor):
+                raise NotationError("an order of convergence needs an unknown base, as rho^(2^k)")
+            return Growth(speed=math.nan, stretch=1.0, order=math.exp(-inner.speed))
         is_plain = inner.power > 0 and not (inner.log or inner.loglog or inner.speed)
         if self.symbol in symbols_of(base) or not is_plain:
-            raise NotationError("an exponential rate looks like exp(-c n), rho^n or 0.9^n")
+            raise NotationError("an exponential looks like exp(-c n), rho^n, 0.9^n or rho^(2^n)")
         ratio = self.growth(base, may_be_unknown=True)
         if math.isnan(ratio.factor):  # such as rho^k or rho^-k: either is meant to fall
             return Growth(speed=math.nan, stretch=inner.power)

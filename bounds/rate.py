@@ -47,6 +47,7 @@ class Rate:
     speed: float | None = None  # c in exp(-c x^stretch), if it is given
     stretch: float = 1.0
     in_probability: bool = False
+    order: float = 1.0  # q in rho^(q^x)
     symbol: str = field(default="", compare=False)  # as it was written
     other_exponents: tuple[float, ...] = field(default=(), compare=False)  # of a sum's terms
 
@@ -84,6 +85,7 @@ class Rate:
             speed=growth.speed if growth.speed and not is_unknown else None,
             stretch=growth.stretch or 1.0,
             in_probability=statement.in_probability,
+            order=growth.order,
             symbol=symbol,
             other_exponents=tuple(
                 -math.inf if term.speed else term.power
@@ -134,6 +136,8 @@ class Rate:
         return f"{head_text(self.kind, self.soft, self.in_probability)}({' * '.join(factors) or 1})"
 
     def _exponential_text(self, x: str) -> str:
+        if self.order > 1:
+            return f"rho^({self.order:.6g}^{x})"
         if self.speed is None:
             return f"exp(-c {x})" if not self.shrinks else f"exp(-c * {x})"
         if x.isalpha() and 1e-3 < abs(self.speed) < 5:

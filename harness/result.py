@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .core.figure import Panel, Series
+from .core.named import Forecast, NamedRate, Naming
 from .core.remarks import Remark, remark, say
 from .core.runs import Curve, Runs
 from .core.sharpness import Sharpness, Sight
@@ -48,6 +49,9 @@ class Result:
         constant, worst: the least constant with which the claim holds on what was measured, and
             the point that needs it. For a lower bound it is the greatest.
         is_loose: whether a claim that holds is clearly not tight.
+        formulas: the rates that fit the data, with the likeliest first. There is none if the curve
+            has a floor, changes its regime or has not settled.
+        optimum, optimum_interval: the estimated limit and its 95% interval, if it was "unknown".
         sharpness: how small an error the check would see, as its `kind`, `value` and `words`.
         orders: the local slopes of an exact curve.
         runs, data: the number of runs at the point that has the most, and all their values as a
@@ -91,6 +95,7 @@ class Result:
     doubted: Sequence[Mapping[str, float]] = field(default=(), compare=False)  # where runs can
     measured: Runs | None = field(default=None, compare=False)
     curve: Curve | None = field(default=None, compare=False)  # what a baseline compares
+    naming: Naming | None = field(default=None, compare=False)
     figure: Remark | None = field(default=None, compare=False)  # what is to be drawn, if asked
     drawn: Sequence[Series] = field(default=(), compare=False)  # further lines for it
 
@@ -99,6 +104,30 @@ class Result:
         from .panels import panels_of
 
         return panels_of(self)
+
+    @property
+    def formulas(self) -> list[NamedRate]:
+        return [*self.naming.formulas] if self.naming else []
+
+    @property
+    def optimum(self) -> float | None:
+        limit = self.naming and self.naming.limit
+        return limit and limit.estimate
+
+    @property
+    def optimum_interval(self) -> Span | None:
+        limit = self.naming and self.naming.limit
+        return limit and (limit.low, limit.high)
+
+    def predict(self, **place: float) -> Forecast:
+        """Foresee the statistic at a point such as `n=1e7`, as an estimate and a 95% interval.
+
+        The interval allows for the doubt about the formula. If the optimum was given, this is the
+        distance to it.
+        """
+        if self.naming is None:
+            raise ValueError("only the result of one rate can foresee: choose one of its groups")
+        return self.naming.predict(place)
 
     @property
     def sharpness(self) -> Sharpness | None:
@@ -119,10 +148,23 @@ class Result:
         is_decided = self.verdict in (Verdict.CONSISTENT, Verdict.VIOLATED)
         opening = (found, say(self.ground))[:: 1 if is_decided else -1]
         standings = (member.standing.words for member in self.members if member.standing)
-        lines = [sentences(*standings, *opening, *map(say, self.details))]
+        lines = [sentences(*standings, *opening, *map(say, self._named_details))]
         lines += [f"In {axis}, {_STATES[p.verdict]}. {p.reason}" for axis, p in self.parts.items()]
         lines += [f"{member.name}: {member.reason}" for member in self.members]
         return "\n".join(filter(None, lines))
+
+    @property
+    def _named_details(self) -> list[Remark]:
+        """The details, after what the data suggest if no claim has held."""
+        if self.naming is None:
+            return [*self.details]
+        limit = [remark("limit", limit=found)] if (found := self.naming.limit) else []
+        if self:
+            return [*limit, *self.details]
+        named = () if self.verdict == Verdict.INCONCLUSIVE else self.naming.remarks
+        named = [each for each in named if not (self.verdict and each.name in _ASIDES)]
+        details = [each for each in self.details if each.name != "fitted" or self.naming.is_plain]
+        return [*named, *limit, *details]
 
     @property
     def fewest_runs(self) -> int:
@@ -151,7 +193,7 @@ class Result:
         if self.members:
             frames = [member.data.assign(group=member.name) for member in self.members]
             return pd.concat(frames, ignore_index=True)
-        return self.measured.frame() if self.measured else pd.DataFrame()
+        return pd.DataFrame(self.measured and self.measured.columns())
 
     def withheld(self, cause: Cause, name: str, /, **numbers: Any) -> "Result":
         """Give the same findings with no verdict, on the ground of this name."""
@@ -176,6 +218,10 @@ class Result:
             "sharpness": self.sharpness and asdict(self.sharpness),
             "standing": self.standing and asdict(self.standing),
             "orders": self.orders,
+            "formulas": [
+                {"claim": str(each), **asdict(each)} for each in (() if self else self.formulas)
+            ],
+            "optimum": self.optimum_interval and [self.optimum, *self.optimum_interval],
             "parts": {name: part.as_json() for name, part in self.parts.items()},
             "groups": {member.name: member.as_json() for member in self.members},
         }
@@ -220,6 +266,7 @@ class Result:
         return "\n".join([f"{self.headline}: {self.reason}", *notes])
 
 
+_ASIDES = ("separating", "nothing-to-name", "rare-runs-hide")  # which a verdict can do without
 _OF_A_VERDICT = ("ruled-out", "unseen", "check-assumptions", "check-constants", "at-each")
 
 

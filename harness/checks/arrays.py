@@ -11,6 +11,7 @@ from ..core.runs import Floats, Runs
 
 MAX_AXES = 4
 MAX_CELLS = 1_000_000
+MAX_SCATTERED = 20_000
 MAX_SETTINGS = 2000  # combinations of all axes but the longest
 
 
@@ -61,6 +62,8 @@ def as_runs(
     failure: str | None = None,
 ) -> Runs:
     named = n if isinstance(n, Mapping) else {"n": n}
+    if 1 < len(named) <= MAX_AXES and {*map(np.shape, named.values())} == {np.shape(values)}:
+        return _scattered(named, values)
     grids = {str(name): _as_axis(str(name), grid, len(named) == 1) for name, grid in named.items()}
     if named is n:
         require_small_grid(grids)
@@ -81,6 +84,14 @@ def as_runs(
             "the method is deterministic"
         )
     return Runs(grids, table, are_axes_named=named is n)
+
+
+def _scattered(axes: Mapping[str, ArrayLike], values: ArrayLike) -> Runs:
+    places = {str(name): as_floats(str(name), x).filled(np.inf).ravel() for name, x in axes.items()}
+    if np.size(values) > MAX_SCATTERED or not np.isfinite([*places.values()]).all():
+        raise ValueError(f"scattered runs need finite places, and at most {MAX_SCATTERED:,}")
+    row = as_floats("values", values).filled(np.inf).reshape(1, -1)
+    return Runs(places, row, are_axes_named=True, is_scattered=True)
 
 
 def _as_axis(name: str, values: ArrayLike, is_alone: bool) -> Floats:

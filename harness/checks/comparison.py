@@ -29,7 +29,7 @@ def compared(members: Sequence[Result], options: RateOptions) -> Result:
     deciding, measured = worst_of(members), [each.measured for each in members if each.measured]
     shared = {name: getattr(deciding, name) for name in ("cause", "claim", "problem", "seed")}
     whole = Result(deciding.verdict, runs=min(m.runs for m in members), members=members, **shared)
-    if len(measured) < len(members):
+    if len(measured) < len(members) or any(runs.is_scattered for runs in measured):
         return whole
     curves, axis, place = _along_one_axis(measured, whole.claim, options)
     if not curves:

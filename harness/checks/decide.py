@@ -70,6 +70,8 @@ class Question:
 
     @property
     def blind_zone(self) -> float:
+        if self.rate.order > 1:
+            return limit.ORDER.resolution
         is_by_pace = self.rate.exponential and not self.rate.speed
         return limit.PACE.resolution if is_by_pace else self.resolution + self.allowance
 

@@ -26,14 +26,17 @@ from .grid_claim import (
     with_distances,
 )
 from .line import judge_line
+from .naming.describing import described
+from .naming.product import Product
 from .options import RateOptions
 from .prepare import State, prepare
+from .scattered import judge_scattered
 from .statistic import IN_PROBABILITY, MEAN, WORST, Statistic
 from .thresholds import RUNS_BEYOND_QUANTILE
 
 
 def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
-    """Take the one way from runs to a result. Without a claim, it gives the slope alone."""
+    """Take the one way from runs to a result. Without a claim, it names the rate."""
     if np.isneginf(runs.values).any():
         raise ValueError("a value is minus infinity: use +inf for a crashed or censored run")
     names = list(runs.axes) if runs.are_axes_named or len(runs.axes) > 1 else []
@@ -44,6 +47,10 @@ def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
         options = replace(options, statistic=Statistic(f"1 - {options.failure} quantile", 0.5))
     elif read and read.in_probability and options.statistic == MEAN:
         options, notes = replace(options, statistic=IN_PROBABILITY), [note("in-probability")]
+    written = claim.text if isinstance(claim, Statement) else claim and str(claim)
+    if runs.is_scattered:
+        result = judge_scattered(runs, read, options)
+        return replace(result, claim=written, runs=len(runs.n), measured=runs)
     measured, runs, axes, rate = _on_their_axes(runs, read, options)
     formula = read and GridClaim.of(read, axes)
     if formula and formula.statement.has_constants:
@@ -52,7 +59,6 @@ def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
         result = _judge_growth(runs, axes, formula, rate, options)
     if result and result.constant is not None:
         result = result.remarking("constant", constant=result.constant, place=result.worst)
-    written = claim.text if isinstance(claim, Statement) else claim and str(claim)
     result = replace(result, claim=written, runs=len(runs.values), measured=measured)
     return replace(result, notes=notes + result.notes)
 
@@ -88,7 +94,11 @@ def _judge_growth(
 ) -> Result:
     if options.statistic == WORST:
         raise ValueError('the statistic "all" is for a bound with its constants, such as "<= 1/n"')
-    cells, label = prepare(runs, axes, rate, options), runs.label(VALUE)
+    naming, label = (
+        Product(runs, axes, options, bool(rate and rate.in_probability)),
+        runs.label(VALUE),
+    )
+    cells = prepare(runs, axes, rate, options) if claim else naming.cells
     if options.optimum == "unknown":
         label, rate = f"change in {label}", rate and rate_of_differences(rate)
     elif options.optimum:
@@ -107,6 +117,7 @@ def _judge_growth(
         places = [point_at(cells.grids, at) for at in holes[:4]]
         notes = cells.notes + [note("holes", places=places, count=len(holes))] * bool(places)
         result = replace(result, parts=parts, figure=remark("grid", **shown), notes=notes)
+    result = replace(result if claim else described(result, naming), naming=naming)
     if options.failure and claim and not cells.is_exact:
         needed = math.ceil(RUNS_BEYOND_QUANTILE / cells.grids[options.failure].min())
         if cells.counts[cells.counts > 0].min(initial=needed) < needed:

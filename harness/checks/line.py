@@ -6,11 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from ...bounds.rate import Rate
-from ..core.remarks import Remark, remark
+from ..core.remarks import remark
+from ..core.runs import Curve
 from ..core.sharpness import Sight
 from ..core.verdict import Verdict
 from ..result import Result, worst_of
-from .curve import Stretch, later_slope, slope_weights, stretch_of, window_start
+from .curve import Stretch, slope_weights, stretch_of, window_start
 from .decide import Question
 from .grids import straightened
 from .guards import guarded_answer, rare_runs, too_little_data
@@ -18,7 +19,7 @@ from .model import steadied
 from .options import RateOptions
 from .prepare import Cells
 from .statistic import t_quantile
-from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, margins_of
+from .thresholds import MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, margins_of
 
 
 def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str) -> Result:
@@ -54,25 +55,27 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
         unseen = float(f"{1 - PASSING_ALPHA ** (1 / curve.runs):.2g}")
         details = [ruled_out, *([] if line.is_exact else [remark("unseen", share=unseen)])]
     elif result.verdict == Verdict.VIOLATED:
-        details = [_next_step(stretch, rate, options)]
+        details = [remark("check-assumptions")]
     sight = Sight("exponent", max(zones.values()), ruled_out)
     return replace(result, details=details, sights=[sight])
 
 
-def _next_step(stretch: Stretch, rate: Rate, options: RateOptions) -> Remark:
-    """A stall breaks a claim, but a limit that was not subtracted looks just the same."""
-    n, logs = stretch.curve.n, stretch.curve.logs
-    slope, _ = later_slope(np.log(n), logs, stretch.curve.covariance, share=0.3)
-    should_fall = 1 in rate.sides and (rate.exponential or rate.exponent < 0)
-    if should_fall and options.optimum != "unknown" and abs(slope) < 3 * FLAT:
-        return remark("levels-off", level=math.exp(logs[-1]))
-    return remark("check-assumptions")
+def _with_order(result: Result, curve: Curve, rate: Rate, label: str) -> Result:
+    """The order of convergence is the factor by which the fall of the logarithm grows in a step."""
+    with np.errstate(all="ignore"):
+        paces = np.log(-np.diff(curve.logs) / np.diff(curve.n))
+        orders = np.exp(np.diff(paces) / np.diff(curve.n[1:] + curve.n[:-1]) * 2)
+    orders = orders[np.isfinite(orders)].tolist()
+    finding = remark("order", label=label, orders=orders, rate=rate) if orders else None
+    return replace(result, finding=finding, orders=orders, curve=curve)
 
 
 def _with_slope(
     result: Result, stretch: Stretch, rate: Rate | None, options: RateOptions, label: str
 ) -> Result:
     """Add the least-squares slope in the window, which describes the curve but decides nothing."""
+    if rate and rate.order > 1:
+        return _with_order(result, stretch.curve, rate, label)
     curve, axis, is_exact = stretch.curve, stretch.whole.axis, stretch.whole.is_exact
     is_exponential = bool(rate and rate.exponential)
     x, sign = straightened(curve.n, rate), 1 if is_exponential else axis.sign

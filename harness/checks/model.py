@@ -90,8 +90,9 @@ def _between(ends: tuple[float, float], share: Floats) -> Floats:
 
 
 @lru_cache(maxsize=32)
-def _prior(points: tuple[float, ...]) -> _Prior:
-    x = np.array(points) - points[0]
+def _prior(points: tuple[float, ...], ahead: tuple[float, ...] = ()) -> _Prior:
+    """`ahead` are points beyond the range, to which its parts are continued."""
+    x, last = np.array(points + ahead) - points[0], len(points) - 1
     u, to_slopes = (x[1:] + x[:-1]) / 2, np.diff(np.eye(len(x)), axis=0) / np.diff(x)[:, None]
     size, rate, length, knee, emerges, bumpy, late_rate = _CUBE
     knee, emerges, bumpy = knee / KNEE.drawn, emerges / EMERGING.drawn, bumpy / BUMPS.drawn
@@ -101,14 +102,14 @@ def _prior(points: tuple[float, ...]) -> _Prior:
     )
     # A second term that fades as n^-r can change the slope by r at most.
     rates = np.where(knee < 1, _between(KNEE.rates, rate), _between(FADING.rates, rate))
-    past_knee = np.logaddexp(0, rates * (u - knee * (x[-1] + KNEE_BEYOND)))
+    past_knee = np.logaddexp(0, rates * (u - knee * (x[last] + KNEE_BEYOND)))
     fading = rates * np.where(
         knee < 1,
         _between(KNEE.sizes, size) * np.exp(-past_knee),
         _between(FADING.sizes, size) * np.exp(-rates * u),
     )
     lengths = np.where(knee < 1, _between(KNEE.lengths, length), _between(FADING.lengths, length))
-    emerging = np.exp(_between(EMERGING.rates, late_rate) * (u - u[-1]))
+    emerging = np.exp(_between(EMERGING.rates, late_rate) * np.minimum(u - u[last - 1], 0.5))
     emerging *= _between(EMERGING.sizes, emerges) * (emerges < 1)
     bumps = np.hypot(FINEST, _between(BUMPS.sizes, bumpy) * (bumpy < 1))
     smooth = np.exp(-0.5 * ((u[:, None] - u) / lengths[..., None]) ** 2)
@@ -156,6 +157,31 @@ def fit(x: Floats, y: Floats, covariance: Floats, runs: int, other: Floats | Non
         bumps=float(weights @ prior.bumps),
         log_odds={} if other is None else {side: log_odds(side) for side in (1, -1)},
     )
+
+
+def precisions(x: Floats, covariance: Floats) -> tuple[Floats, Floats]:
+    """Give a level and a precision P for each draw, which say how well it explains a curve y.
+
+    If y ends flat and has the slopes s, the logarithm of that weight is level - s P s / 2.
+    """
+    prior = _prior(tuple(x.tolist()))
+    factor = np.linalg.cholesky(prior.kernels + prior.to_slopes @ covariance @ prior.to_slopes.T)
+    level = prior.log_weights - np.log(factor.diagonal(0, 1, 2)).sum(axis=1)
+    inverse = np.linalg.inv(factor)
+    return level, inverse.mT @ inverse
+
+
+def outlook(x: Floats, covariance: Floats, at: float) -> tuple[Floats, Floats]:
+    """Give `gain` and a variance for each draw. A curve y that ends flat is gain @ y at a point."""
+    ahead = np.linspace(x[-1], at, 9)[1:] if at > x[-1] + 1e-6 else x[:0]
+    prior, count = _prior(tuple(x.tolist()), tuple(ahead.tolist())), len(x) - 1
+    edges, to_slopes = np.append(x, ahead), prior.to_slopes[:count, : len(x)]
+    way = np.clip(at, edges[:-1], edges[1:]) - np.clip(x[-1], edges[:-1], edges[1:])
+    seen = prior.kernels[:, :count, :count] + to_slopes @ covariance @ to_slopes.T
+    shared = (way @ prior.kernels)[:, :count] - to_slopes @ covariance[-1]
+    gain = np.linalg.solve(seen, shared[..., None])[..., 0]
+    variance = way @ prior.kernels @ way + covariance[-1, -1] - np.vecdot(gain, shared)
+    return gain @ to_slopes + (x == x[-1]), np.maximum(variance, FINEST**2)
 
 
 def steadied(covariance: Floats, counts: NDArray[np.intp]) -> Floats:

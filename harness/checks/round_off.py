@@ -39,6 +39,7 @@ def before_round_off(x: Floats, logs: Floats, floor: float, is_exact: bool, shri
     peak, end = np.max(logs, where=np.isfinite(logs), initial=-np.inf), len(x)
     if floor and (is_below := logs <= np.log(floor)).any():
         end = is_below.argmax() if np.max(logs[is_below.argmax() :]) < np.log(4 * floor) else end
+    end = _before_last_digits(logs[:end], peak) if is_exact else end
     finite = np.flatnonzero(np.isfinite(logs[:end]))
     if len(finite) < 4 or logs[finite].min() > peak + np.log(FAR if is_exact else TINY):
         return int(end)
@@ -57,6 +58,16 @@ def before_round_off(x: Floats, logs: Floats, floor: float, is_exact: bool, shri
             clear = np.flatnonzero(y[: knee + 1] >= tail[0] + np.log(CLEARANCE))
             return int(kept[max(min(3, knee), clear.max(initial=0))]) + 1
     return int(kept[-1]) + 1 if finite[-1] < end - 1 and y[-1] <= peak + np.log(TINY) else int(end)
+
+
+def _before_last_digits(logs: Floats, peak: float) -> int:
+    """A superlinear method meets round-off within one step, which then falls short of its order."""
+    with np.errstate(all="ignore"):
+        falls = -np.diff(logs)
+        orders = np.where(falls[:-1] > 0, falls[1:] / falls[:-1], np.nan)
+        is_short = (orders[:-1] > 1.3) & (orders[1:] < 0.9 * orders[:-1]) & (falls[1:-1] > 3)
+    is_short &= (logs[3:] < peak + np.log(TINY)) & (logs[3:] > peak + np.log(_EPSILON / 1e3))
+    return int(is_short.argmax()) + 3 if is_short.any() else len(logs)
 
 
 def _is_ragged(x: Floats, y: Floats, shrinks: bool) -> bool:

@@ -13,7 +13,7 @@ from .curve import later_slope, window_start
 from .decide import Question
 from .differences import increments, is_logarithmic, rate_of_differences
 from .statistic import t_quantile
-from .thresholds import FAR_FALL, FLAT, MIN_CHECKPOINTS, PACE, RISE, SLOW
+from .thresholds import FAR_FALL, FLAT, MIN_CHECKPOINTS, ORDER, PACE, RISE, SLOW
 
 
 def answer_to(question: Question) -> Result:
@@ -37,6 +37,13 @@ def _by_pace(question: Question) -> Result:
     # A slow start has a pace near 0, whose logarithm would swamp the rest.
     begun = curve.n[np.argmax(curve.logs <= curve.logs.max() - FLAT * np.ptp(curve.logs))]
     pace = pace.after(min(np.searchsorted(pace.n, begun), max(0, len(pace.n) - 4)))
+    if rate.order > 1:  # the stretch for each fall by e then shrinks by that factor in each step
+        steps = (curve.n[1:] + curve.n[:-1]) / 2 if curve.runs == 1 else pace.n
+        time = replace(pace, n=steps[-len(pace.n) :], logs=-pace.logs)
+        shrinking = Rate(rate.kind, 0.0, exponential=True, speed=math.log(rate.order))
+        answer = replace(question, curve=time, rate=shrinking, margins=ORDER).answer()
+        is_violated = answer.verdict == Verdict.VIOLATED
+        return replace(answer, ground=remark("pace", side=side)) if is_violated else answer
     time = replace(pace, n=pace.n**rate.stretch, logs=-pace.logs)  # for each fall by e
     answer = replace(question, curve=time, rate=Rate(rate.kind, 0.0), margins=PACE).answer()
     if answer.verdict == Verdict.VIOLATED:

@@ -20,6 +20,7 @@ RANDOM = Margins(0.03, 0.045, 0.10)
 EXACT = Margins(0.05, 0.15, 0.25)  # the orders of numerical methods lie half a unit apart
 SHORT = Margins(0.20, 0.25, 0.40)  # lower-order terms bend an axis such as d from 2 to 32
 PACE = Margins(0.20, 0.20, 0.25)  # for the power beta in exp(-c n^beta)
+ORDER = Margins(0.05, 0.1, 0.2)  # as shares of ln q in rho^(q^n)
 SHORT_DECADES, LONG_DECADES = 1.2, 3.0  # between these, a further axis's margins narrow evenly
 HALF_ORDER = 0.47  # even a short axis must not take the square root of d for its logarithm
 
@@ -61,6 +62,12 @@ HIDDEN = 0.2  # the share of its full slope that a term must show somewhere on t
 RUNS_BEYOND_QUANTILE = 10  # that a chance of failure needs
 ROUNDING = 1e-9  # relative; a bound that is attained must not fail by its last digits
 LOOSE = 10.0  # the factor from which a bound with its constants is not tight
+
+LISTED, MOST_LISTED = 0.98, 8  # formulas are listed until they hold this share of the weight
+ASTRAY = 0.1  # no formula fits a curve whose slope at the end is still so far from it
+MIN_NAMING_RUNS = 3
+SCATTERED = 0.2  # single runs that fill less than this share of their grid lie on none
+POINTS_FOR_EACH_AXIS = 10  # that scattered runs need
 
 
 def margins_of(is_exact: bool, decades: float | None = None) -> Margins:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 Values = list[float | None]  # null where a value is missing or infinite
-Style = Literal["measured", "fit", "bound", "curve", "segments"]
+Style = Literal["measured", "fit", "bound", "curve", "segments", "points"]
 
 
 @dataclass(frozen=True)

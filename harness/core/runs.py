@@ -2,13 +2,9 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 Floats = NDArray[np.float64]
 VALUE = "value"
@@ -29,6 +25,8 @@ class Runs:
     names: Sequence[Hashable] = ()  # of the runs, if one name is one instance in every group
     subtracted: float = 0.0  # an optimum that was taken away, whose size sets the round-off
     are_gaps_planned: bool = False  # a missing value was never run, so it is no crash
+    sign: int = 1  # -1 if the values were negated, so that the lower is the better
+    is_scattered: bool = False  # each axis then has a place for each of the one row's values
 
     @property
     def axis(self) -> str:
@@ -55,13 +53,13 @@ class Runs:
         low, high = sorted(ends)
         return self.at(np.flatnonzero((self.n >= low * (1 - 1e-9)) & (self.n <= high * (1 + 1e-9))))
 
-    def frame(self) -> "pd.DataFrame":
-        """A row for each value, with the columns `run`, one for each axis, and `value`."""
-        import pandas as pd
-
-        levels = {"run": np.arange(len(self.values)), **self.axes}
-        index = pd.MultiIndex.from_product(list(levels.values()), names=list(levels))
-        return pd.DataFrame({VALUE: self.values.ravel()}, index).dropna().reset_index()
+    def columns(self) -> dict[str, np.ndarray]:
+        """Give a long table, with the columns `run`, one for each axis, and `value`."""
+        if self.is_scattered:
+            return {"run": np.arange(len(self.n)), **self.axes, VALUE: self.values[0]}
+        run, *indices = at = np.nonzero(~np.isnan(self.values))
+        places = {k: x[index] for (k, x), index in zip(self.axes.items(), indices, strict=True)}
+        return {"run": run, **places, VALUE: self.values[at]}
 
 
 @dataclass(frozen=True, eq=False)

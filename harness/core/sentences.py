@@ -41,8 +41,9 @@ def _fitted(
             f"The constant c is {number(0 - slope)}",
             f"{number(-high)} to {number(-low)}",
         )
-    how = f" (95% interval {spread}), fitted to {between(*runs)} runs" if runs[0] > 1 else ""
     has_logs = rate and not rate.exponential and (rate.log_power or rate.loglog_power or rate.soft)
+    spread = "" if has_logs else f" (95% interval {spread})"  # such a curve has no one slope
+    how = f"{spread}, fitted to {between(*runs)} runs" if runs[0] > 1 else ""
     logs = " On a finite range, the claim's logarithms show as a part of it." if has_logs else ""
     return f"{value}{how} in the window {from_to(axis, *ends)}.{logs}"
 
@@ -64,6 +65,12 @@ def _excess(side: int, excess: float, error: float, share: bool) -> str:
 
 
 def _ruled_out(rate: Rate, sign: int, zones: Mapping[int, float]) -> str:
+    if rate.order > 1:
+        ends = (
+            f"{rate.order ** (1 - side * zone):.3g} or {'less' if side > 0 else 'more'}"
+            for side, zone in zones.items()
+        )
+        return f"A pass rules out an order of {', and one of '.join(ends)}."
     if rate.exponential and not rate.speed:
         limits = (
             f"as {'slow' if side > 0 else 'fast'} as exp(-c n^{(1 - side * zone) * rate.stretch:g})"
@@ -161,6 +168,27 @@ def _of_it(share: float | None) -> str:
     return f", which is {percent(float(f'{share:.2g}'))} of it." if share else "."
 
 
+def _named(formulas: Sequence[Any]) -> str:
+    best, *others = formulas
+    first, constant = f"Θ({best.text})", number(best.constant)
+    if best.kind == "superlinear":
+        first += f", which is convergence of order {best.order:.4g}"
+    elif best.kind != "sum":
+        first += f", with the constant {constant}"
+    if not others:
+        return f"The data suggest {first}."
+    rivals = listed(f"Θ({each.text}) has {each.weight:.0%}" for each in formulas[1:3])
+    return f"The data suggest {first}. It has {best.weight:.0%} of the weight, while {rivals}."
+
+
+def _limit(limit: Sequence[float]) -> str:
+    size, width = max(map(abs, limit)) or 1, (limit[2] - limit[1]) or 1e-300
+    digits = int(min(max(3, 2.5 + math.log10(size / width)), 15))
+    return "The limit is estimated at {}, between {} and {}.".format(
+        *(f"{each:.{digits}g}" for each in limit)
+    )
+
+
 def _no_leader(name: str, first: str, needed: int, is_known: bool) -> str:
     why = "their difference at the end is within the noise"
     if needed:
@@ -191,11 +219,6 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "check-assumptions": (
         "Check the code and the claim's assumptions, and whether the rate sets in later."
     ),
-    "levels-off": (
-        "It levels off near {level:n}, so check whether its limit is 0. If not, give --optimum, as "
-        'a number or "unknown". If that level is round-off, give --floor. If you took absolute '
-        "values of noisy errors whose mean is what counts, keep their signs."
-    ),
     "noisy": _noisy,
     "unsettled": lambda **found: (
         f"The curve has not settled: it heads for the {_excess(**found)}. More runs would help "
@@ -211,6 +234,53 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         "it is random, give several runs and leave out exact. If it oscillates, give every step."
     ),
     "no-decay": "The noise hides whether the curve still falls at its end. Add runs.",
+    # What the data suggest
+    "named": _named,
+    "separating": lambda axis, end: (
+        f"A range up to {axis} = {number(end)} would tell the first two apart."
+        if end
+        else "It would take more runs or a far longer range to tell them apart."
+    ),
+    "floor": (
+        "No formula fits, because the curve levels off at a floor near {level:n}. If that is its "
+        'limit, give --optimum, as a number or "unknown". If it is round-off, give --floor. If you '
+        "took absolute values of noisy errors whose mean is what counts, keep their signs."
+    ),
+    "regime": (
+        "No one formula fits, because the regime changes near {place:place}. The slope turns from "
+        "{slopes[0]:z.2f} toward {slopes[1]:z.2f} there."
+    ),
+    "not-settled": (
+        "No formula fits, because the curve has not settled. Its slope has moved from "
+        "{slopes[0]:z.2f} to {slopes[1]:z.2f}, so extend the range."
+    ),
+    "no-limit": "The changes do not clearly fall, so the values may have no limit.",
+    "rare-runs-hide": "Rare runs make most of the mean, so no formula is named. Try the median.",
+    "nothing-to-name": "There are too few runs or checkpoints to name a formula.",
+    "along": "That is along {axis}.",
+    "no-product": (
+        "No product of one factor for each axis fits, because the rate along one axis depends on "
+        "the others."
+    ),
+    "late-product": (
+        "That holds as {axis} grows. Near {place:place} a further term shows, so paste it with "
+        'asymptotic="{axis}".'
+    ),
+    "three-grids": (
+        "The observed order is {order:.3g}. Three grids cannot show that it has settled, and the "
+        "interval below is the grid convergence index."
+    ),
+    "limit": _limit,
+    "order": lambda label, orders, rate: (
+        f"From step to step, the {label} falls with the orders {listed(map(number, orders[-4:]))}"
+    ),
+    "scattered": "The points lie on no grid, so all exponents were fitted at once.",
+    "power": "The exponent is {slope:.3f} (95% interval {interval[0]:.3f} to {interval[1]:.3f}).",
+    "law": lambda terms: "The fitted distance to the limit is {}.".format(
+        " + ".join(f"{number(c)} * {text}".replace(" * 1/", "/") for c, text in terms)
+    ),
+    "no-law": "Neither a sum of powers nor their product fits these runs.",
+    "other-form": "The claim's terms do not fit these runs, whatever their exponents are.",
     # What was done to the runs
     "identical": (
         "All {runs} runs are identical, so they count as one deterministic curve. If they should "

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from ..core.figure import Panel
 from ..result import Result
-from . import constants, groups, rates
+from . import constants, groups, named, rates
 
 PANELS: dict[str, Callable[..., list[Panel]]] = {
     "line": rates.line,
     "axis": rates.one_axis,
     "grid": rates.grid,
+    "scattered": named.scattered,
     "bound": constants.bound,
     "value": constants.value,
     "probability": constants.probability,

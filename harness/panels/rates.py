@@ -8,6 +8,7 @@ import numpy as np
 from ...bounds.rate import Rate
 from ..checks.grid_claim import GridClaim, point_at
 from ..checks.grids import straightened
+from ..checks.naming.product import Product
 from ..checks.prepare import Cells
 from ..checks.statistic import MEAN
 from ..core.figure import Panel, panel, series
@@ -16,6 +17,7 @@ from ..core.verdict import Verdict
 from ..core.words import at_place
 from ..result import Result
 from .lines import mean_series, panel_of, with_run_band
+from .named import formula_series, limit_panels
 
 MOST_CURVES, MOST_POINTS = 6, 40
 
@@ -41,7 +43,12 @@ def line(result: Result, cells: Cells, rate: Rate | None, runs: Runs) -> list[Pa
             )
         ]
     is_exponential = bool(rate and rate.exponential)
-    if curve and result.window and result.slope is not None:
+    naming, is_named = result.naming, rate is None and not result.finding
+    assert isinstance(naming, Product)
+    if is_named:
+        lines += formula_series(naming)
+        is_exponential = any(each.kind != "power" for each in naming.formulas[:1])
+    elif curve and result.window and result.slope is not None:
         shown = line.axis.turned(curve.n)
         first = (
             0
@@ -64,8 +71,9 @@ def line(result: Result, cells: Cells, rate: Rate | None, runs: Runs) -> list[Pa
             shape, anchor = rate.log_shape(n), -1 if line.is_exact and not is_broken else 0
             claimed = np.exp(np.minimum(logs[anchor] + shape - shape[anchor], 700))
             lines.append(series(f"slope of {rate}", "curve", shown[first:], claimed))
-    window = None if line.is_exact else result.window
-    return [panel_of(runs, lines, window=window, x_log=not is_exponential, y_log=True)]
+    scales = {"x_log": not is_exponential, "y_log": True}
+    window = None if line.is_exact or is_named else result.window
+    return [*limit_panels(naming), panel_of(runs, lines, window=window, **scales)]
 
 
 def grid(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> list[Panel]:

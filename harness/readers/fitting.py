@@ -63,7 +63,8 @@ def fit_rate(
             table = replace(table, labels=(table.labels[0], f"gap in {table.labels[1]}"))
         first = first_checkpoint(rate, is_any_welcome or table.rows.n.max() <= 1)
         runs = to_runs(table, choices, settings, first)
-        result = judge_rate(replace(runs, subtracted=-known if maximize else known), claim, judging)
+        sign = -1 if maximize else 1
+        result = judge_rate(replace(runs, subtracted=sign * known, sign=sign), claim, judging)
         notes = [*dict.fromkeys(table.notes), *result.notes]
         results.append(replace(result, name=name, notes=notes))
     return compared(results, judging)

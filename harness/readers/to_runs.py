@@ -1,15 +1,17 @@
 """From one group's long table to its runs at common checkpoints. docs/logs.md states the rule."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ..checks.arrays import MAX_SETTINGS, require_small_grid
+from ..checks.arrays import MAX_SCATTERED, MAX_SETTINGS, require_small_grid
 from ..checks.copies import find_copies
 from ..checks.grids import GRID_POINTS, evenly_spaced
 from ..checks.options import RateOptions
+from ..checks.thresholds import MIN_CHECKPOINTS, SCATTERED
 from ..core.runs import VALUE, Floats, Runs
 from ..core.words import counted, from_to, number
 from .merge import merged
@@ -21,6 +23,11 @@ SAME_END = 0.95  # of the longest run, from where one with steps of its own did 
 def to_runs(table: Table, choices: Choices, options: RateOptions, first: float) -> Runs:
     """`first` is the least checkpoint of any use. What stays NaN was not planned to be run."""
     further, curves = [column for column in table.rows if column.startswith(AXIS)], {}
+    names = [table.labels[0], *(column.removeprefix(AXIS) for column in further)]
+    if further and _is_scattered(table.rows[["n", *further]]):
+        places = dict(zip(names, table.rows[["n", *further]].to_numpy(float).T, strict=True))
+        values = choices.errors(table.rows.value.fillna(np.inf).to_numpy())[None]
+        return Runs(places, values, {VALUE: table.labels[1]}, True, is_scattered=True)
     for place, rows in split(table.rows, further, MAX_SETTINGS):
         own = merged(replace(table, rows=rows), choices, options.exact)
         own = replace(own, rows=own.rows.assign(value=choices.errors(own.rows.value)))
@@ -35,7 +42,6 @@ def to_runs(table: Table, choices: Choices, options: RateOptions, first: float) 
         return curves[()]
     n = np.unique(np.concatenate([runs.n for runs in curves.values()]))
     grids = [np.unique(values) for values in zip(*curves, strict=True)]
-    names = [table.labels[0], *(column.removeprefix(AXIS) for column in further)]
     require_small_grid(axes := dict(zip(names, [n, *grids], strict=True)))
     most = max(len(runs.values) for runs in curves.values())
     values = np.full((most, *map(len, axes.values())), np.nan)
@@ -43,6 +49,14 @@ def to_runs(table: Table, choices: Choices, options: RateOptions, first: float) 
         line = values[:, :, *map(int, map(np.searchsorted, grids, place))]
         line[: len(runs.values), np.searchsorted(n, runs.n)] = runs.values
     return Runs(axes, values, {VALUE: table.labels[1]}, are_axes_named=True)
+
+
+def _is_scattered(places: pd.DataFrame) -> bool:
+    """Say whether these are single runs, and not the curves of a few settings."""
+    settings = places.iloc[:, 1:].drop_duplicates()
+    if len(places) > MAX_SCATTERED or len(places) >= MIN_CHECKPOINTS * len(settings):
+        return False
+    return len(places) < SCATTERED * math.prod(places.nunique().tolist())
 
 
 def _aligned(table: Table, first: float, keeps_all: bool) -> Runs:

@@ -46,6 +46,8 @@ def draw(
             look = {"color": colour(1) or last, "linewidth": 4.5, "alpha": 0.5, "zorder": 1.8}
         elif line.style == "curve":
             look = {"color": axes.xaxis.label.get_color(), "linewidth": 0.8, "zorder": 2.5}
+        elif line.style == "points":
+            look = {"color": colour(0), "linestyle": "", "marker": "."}
         elif line.style == "segments":
             look = {"color": colour(0), "linewidth": 0.25}
         else:

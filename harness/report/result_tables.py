@@ -114,12 +114,9 @@ def runs_csv(result: Result) -> tuple[str, bool]:
     thinned = {name: _thinned(runs, MOST_VALUES / total) for name, runs in groups.items()}
     has_groups, rows = len(groups) > 1, []
     for name, runs in thinned.items():
-        at = np.nonzero(~np.isnan(runs.values))
-        places = (
-            grid[index].tolist() for grid, index in zip(runs.axes.values(), at[1:], strict=True)
-        )
-        names = [as_cell(str(each)) for each in runs.names or range(len(runs.values))]
-        cells = zip((names[run] for run in at[0]), *places, runs.values[at].tolist(), strict=True)
+        numbers, *columns = (column.tolist() for column in runs.columns().values())
+        names = [as_cell(str(each)) for each in runs.names]
+        cells = zip((names[run] if names else run for run in numbers), *columns, strict=True)
         rows += [(as_cell(name), *row) for row in cells] if has_groups else cells
     first = next(iter(groups.values()), None)
     axes = [as_cell(name) for name in first.axes] if first else []

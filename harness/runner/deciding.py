@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..checks.comparison import compared
+from ..checks.curve import later_slope
 from ..checks.options import RateOptions
 from ..checks.thresholds import MIN_RUNS, TO_DECIDE, TO_LENGTHEN
 from ..core.paths import without_folders
@@ -31,7 +32,7 @@ MAX_LENGTHENINGS = 20
 GROWTH = 0.5  # each step costs this share of all the earlier ones
 PATIENCE = 4  # lengthenings, until which a small excess may be a slow transient
 RANKING_RUNS = (8, 16, 32, 64)  # at the looks that ask who is ahead
-NARROW = 0.05  # the width of a slope's interval that ends a measurement without a claim
+NARROW = 0.0125  # the standard error of the slope that a measurement without a claim needs
 WANT_RUNS = (Cause.NOISE, Cause.TOO_FEW_RUNS)
 WANT_RANGE = (Cause.DRIFT, Cause.GREY_ZONE, Cause.ROUGH, Cause.BLIND_ZONE, Cause.SHORT_RANGE)
 MAY_USE_RUNS = (Cause.DRIFT, Cause.GREY_ZONE, Cause.ROUGH, Cause.RARE_RUNS, Cause.RANGE_CUT)
@@ -128,8 +129,14 @@ def _next_step(sample: Sample, result: Result) -> Step | None:
 
     can_add = not is_exact and sample.counts.max() < MAX_RUNS and _is_finite(result)
     if result.verdict is None:
-        widths = [np.ptp(part.interval or 0) for part in result.parts.values() or [result]]
-        can_add &= min(widths) > NARROW or max(widths) > 3 * NARROW
+        errors = [_slope_error(part) for part in result.parts.values() or [result]]
+        is_vague = can_add and (min(errors) > NARROW or max(errors) > 3 * NARROW)
+        if not (is_vague or _wants_name(result)):
+            return None
+        is_vague |= can_add and _end_error(result) > TO_LENGTHEN / 2
+        if not is_vague and (longer := _longer(design, result)):
+            return step_on(longer)
+        can_add &= is_vague or sample.fewest < ENOUGH_TO_GIVE_UP
     elif result.cause not in WANT_RUNS:
         # A further checkpoint tells little while the last ones are vague.
         is_vague = can_add and _end_error(result) > TO_LENGTHEN and result.cause in MAY_USE_RUNS
@@ -142,9 +149,20 @@ def _next_step(sample: Sample, result: Result) -> Step | None:
 
 
 def _end_error(result: Result) -> float:
-    """Give the relative error at the last checkpoints of a curve that the model has judged."""
+    """Give the relative error at the last checkpoints of a curve that the model has seen."""
+    curve, is_seen = result.curve, result.excess or not result.verdict
+    return math.sqrt(np.diag(curve.covariance)[-3:].mean()) if curve and is_seen else 0.0
+
+
+def _slope_error(result: Result) -> float:
     curve = result.curve
-    return math.sqrt(np.diag(curve.covariance)[-3:].mean()) if curve and result.excess else 0.0
+    return later_slope(np.log(curve.n), curve.logs, curve.covariance)[1] if curve else 0.0
+
+
+def _wants_name(result: Result) -> bool:
+    """Say whether more data could yet single out a formula."""
+    found = result.naming.remarks[0].name if result.naming else None
+    return len(result.formulas) > 1 or found in ("regime", "not-settled")
 
 
 def _longer(design: Design, result: Result) -> Design | None:

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -85,9 +86,9 @@ def test_every_run_is_kept_and_each_step_spends_its_budget(is_path, cost, length
     sample.add(sample.design, sample.plan(sample.design, 8, 0.0))
     for is_longer in lengthenings:
         design = sample.design.lengthened("n") if is_longer else sample.design
-        before, spent = sample.runs("value", {}).frame(), sample.spent
+        before, spent = pd.DataFrame(sample.runs("value", {}).columns()), sample.spent
         sample.add(design, more := sample.plan(design, 8, spent / 2))
-        after = sample.runs("value", {}).frame()
+        after = pd.DataFrame(sample.runs("value", {}).columns())
         assert len(after) == len(before) + more.sum() == sample.counts.sum()
         assert len(before.merge(after, on=["n", "value"])) == len(before)
         assert sample.spent >= 1.5 * spent * (1 - 1e-9)
