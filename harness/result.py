@@ -111,12 +111,12 @@ class Result:
 
     @property
     def optimum(self) -> float | None:
-        limit = self.naming and self.naming.limit
+        limit = self.naming.limit if self.naming else None
         return limit and limit.estimate
 
     @property
     def optimum_interval(self) -> Span | None:
-        limit = self.naming and self.naming.limit
+        limit = self.naming.limit if self.naming else None
         return limit and (limit.low, limit.high)
 
     def predict(self, **place: float) -> Forecast:
@@ -163,7 +163,12 @@ class Result:
             return [*limit, *self.details]
         named = () if self.verdict == Verdict.INCONCLUSIVE else self.naming.remarks
         named = [each for each in named if not (self.verdict and each.name in _ASIDES)]
-        details = [each for each in self.details if each.name != "fitted" or self.naming.is_plain]
+        details = [*self.details]
+        if not self.naming.is_plain:  # such a curve has no one slope that an interval could hold
+            details = [
+                remark(name, **{**numbers, **({"interval": None} if name == "fitted" else {})})
+                for name, numbers in details
+            ]
         return [*named, *limit, *details]
 
     @property
@@ -266,7 +271,8 @@ class Result:
         return "\n".join([f"{self.headline}: {self.reason}", *notes])
 
 
-_ASIDES = ("separating", "nothing-to-name", "rare-runs-hide")  # which a verdict can do without
+# What the data suggest, that a verdict can do without.
+_ASIDES = ("separating", "levels-off", "nothing-to-name", "rare-runs-hide")
 _OF_A_VERDICT = ("ruled-out", "unseen", "check-assumptions", "check-constants", "at-each")
 
 

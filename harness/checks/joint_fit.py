@@ -11,7 +11,7 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 from scipy.optimize import least_squares
-from scipy.special import fdtrc, logsumexp
+from scipy.special import fdtrc
 
 from ..core.named import Forecast
 from ..core.runs import Floats
@@ -64,7 +64,7 @@ class JointFit:
         return np.array([constant + part for constant, part in zip(constants, parts, strict=True)])
 
     def _fitted(self, theta: Floats, sizes: Mapping[str, Floats]) -> Floats:
-        gap = np.exp(np.minimum(logsumexp(self._term_logs(theta, sizes), axis=0), 300))
+        gap = np.exp(np.minimum(np.logaddexp.reduce(self._term_logs(theta, sizes)), 300))
         return gap + self.has_limit * theta[-1] * np.ptp(self.values)
 
     @cached_property

@@ -11,7 +11,7 @@ from ..core.runs import Curve
 from ..core.sharpness import Sight
 from ..core.verdict import Verdict
 from ..result import Result, worst_of
-from .curve import Stretch, slope_weights, stretch_of, window_start
+from .curve import Stretch, later_slope, slope_weights, stretch_of, window_start
 from .decide import Question
 from .grids import straightened
 from .guards import guarded_answer, rare_runs, too_little_data
@@ -19,7 +19,7 @@ from .model import steadied
 from .options import RateOptions
 from .prepare import Cells
 from .statistic import t_quantile
-from .thresholds import MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, margins_of
+from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, margins_of
 
 
 def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str) -> Result:
@@ -55,9 +55,17 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
         unseen = float(f"{1 - PASSING_ALPHA ** (1 / curve.runs):.2g}")
         details = [ruled_out, *([] if line.is_exact else [remark("unseen", share=unseen)])]
     elif result.verdict == Verdict.VIOLATED:
-        details = [remark("check-assumptions")]
+        has_stalled = _has_stalled(curve, rate, options)
+        details = [remark("levels-off" if has_stalled else "check-assumptions")]
     sight = Sight("exponent", max(zones.values()), ruled_out)
     return replace(result, details=details, sights=[sight])
+
+
+def _has_stalled(curve: Curve, rate: Rate, options: RateOptions) -> bool:
+    """A stall breaks a claim, but a limit that was not subtracted looks just the same."""
+    slope, _ = later_slope(np.log(curve.n), curve.logs, curve.covariance, share=0.3)
+    should_fall = 1 in rate.sides and (rate.exponential or rate.exponent < 0)
+    return should_fall and options.optimum != "unknown" and abs(slope) < 3 * FLAT
 
 
 def _with_order(result: Result, curve: Curve, rate: Rate, label: str) -> Result:

@@ -140,7 +140,8 @@ def prepare(runs: Runs, axes: Mapping[str, Axis], rate: Rate | None, options: Ra
         kept = chosen_checkpoints(axis, runs.n, rate, options)
         # The first few are too early for a slope, but a constant must serve there too.
         early = np.flatnonzero(axis.turned(runs.n) < first_on(axis, rate, options))[:10]
-        runs = _thinned(runs, kept if options.optimum == "unknown" else np.union1d(early, kept))
+        is_late_enough = options.optimum == "unknown" and len(kept) > 1
+        runs = _thinned(runs, kept if is_late_enough else np.union1d(early, kept))
     runs = as_errors(runs, options)
     size = abs(runs.subtracted)
     floor = size and size * resolution_of(runs.values + runs.subtracted)

@@ -45,13 +45,14 @@ def check_rate(
         n: the checkpoints at which the values were taken. They are sizes that grow, or steps such
             as h that go to 0. For the cost of reaching a precision eps, give 1/eps. It is best to
             space them by a constant factor, over four factors of ten. For up to four parameters,
-            name each, as in {"n": n, "d": d}.
+            name each, as in {"n": n, "d": d}. For single runs on no grid, these and `values` are
+            flat arrays of one length.
         values: a row for each independent run and a column for each checkpoint, with one more
             dimension for each further parameter. Use +inf for a run that crashed or was cut off,
             and mask a missing entry with `numpy.ma`. NaN is refused. Values may have both signs,
             if the claim is about their mean.
         claim: O, Omega or Theta of a formula, as a book writes it; or a bound with its constants,
-            which starts with <= or >=. Without a claim, the exponent is measured.
+            which starts with <= or >=. Without a claim, the rate is named in `formulas`.
         statistic: what is taken over the runs: "mean", "geometric", "median" or a quantile level
             such as 0.9.
         floor: the level at or below which values mean nothing, such as the precision of floats.

@@ -21,9 +21,7 @@ if TYPE_CHECKING:
 DEFAULT_OUT = Path("ratecheck-fit")
 EXIT_CODES = {"violated": 1, "inconclusive": 3}
 
-Claim = Annotated[
-    str | None, typer.Option(help="A rate such as 'O(n^-1/2)'. Else, only the slope.")
-]
+Claim = Annotated[str | None, typer.Option(help="A rate such as 'O(n^-1/2)'. Else, it is named.")]
 Out = Annotated[
     Path | None, typer.Option(help=f"For the figure. Default: {DEFAULT_OUT}, or none with --json.")
 ]

@@ -42,7 +42,7 @@ def _fitted(
             f"{number(-high)} to {number(-low)}",
         )
     has_logs = rate and not rate.exponential and (rate.log_power or rate.loglog_power or rate.soft)
-    spread = "" if has_logs else f" (95% interval {spread})"  # such a curve has no one slope
+    spread = f" (95% interval {spread})" if interval and not has_logs else ""
     how = f"{spread}, fitted to {between(*runs)} runs" if runs[0] > 1 else ""
     logs = " On a finite range, the claim's logarithms show as a part of it." if has_logs else ""
     return f"{value}{how} in the window {from_to(axis, *ends)}.{logs}"
@@ -241,10 +241,11 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         if end
         else "It would take more runs or a far longer range to tell them apart."
     ),
-    "floor": (
-        "No formula fits, because the curve levels off at a floor near {level:n}. If that is its "
-        'limit, give --optimum, as a number or "unknown". If it is round-off, give --floor. If you '
-        "took absolute values of noisy errors whose mean is what counts, keep their signs."
+    "floor": "No formula fits, because the curve levels off at a floor near {level:n}.",
+    "levels-off": (
+        'If its limit is not 0, give --optimum, as a number or "unknown". If that level is '
+        "round-off, give --floor. If you took absolute values of noisy errors whose mean is what "
+        "counts, keep their signs."
     ),
     "regime": (
         "No one formula fits, because the regime changes near {place:place}. The slope turns from "

@@ -55,7 +55,7 @@ def measure_rate(
             result's `groups` then has each.
         over: each axis by name. A list is fixed. A tuple such as (100, 10_000) is a range, which
             may be lengthened toward the limit; between whole numbers, it is passed as integers.
-        claim: a rate in those names, such as "O(1/sqrt(n))". Without one, the slope is measured.
+        claim: a rate in those names, such as "O(1/sqrt(n))". Without one, the rate is named.
             A dict gives each function its own; or, if there is one function, each measure.
         along: an axis that `run` gets as an increasing array, to return a value for each.
         vectorized: `run(n, rng, size)` makes `size` independent runs, and returns a value or a row

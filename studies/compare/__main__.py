@@ -16,8 +16,9 @@ def duration(seconds: float) -> str:
 def main(names: list[str]) -> None:
     names = names or [module.name for module in pkgutil.iter_modules([str(Path(__file__).parent)])]
     print("| Work | Beside | Ours | Theirs | Speed-up | Target |\n|---|---|---|---|---|---|")
-    for name in names:
-        for pair in getattr(importlib.import_module(f"studies.compare.{name}"), "PAIRS", []):
+    modules = [importlib.import_module(f"studies.compare.{name}") for name in names]
+    for module in modules:
+        for pair in getattr(module, "PAIRS", []):
             ours, theirs, *notes = pair.measure()
             target = f"{float(f'{pair.target:.3g}'):,g}" + ": **missed**" * bool(
                 theirs / ours < pair.target
@@ -29,6 +30,9 @@ def main(names: list[str]) -> None:
                 f"| {work} | {pair.beside} | {costs} | {ratio} | {target} |",
                 flush=True,
             )
+    for module in modules:
+        if hasattr(module, "table"):  # it counts mistakes, and not time
+            print(f"\n{module.table()}", flush=True)
 
 
 if __name__ == "__main__":

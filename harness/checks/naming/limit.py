@@ -81,8 +81,10 @@ def _plausible_gaps(changes: NamedLine) -> list[Gap]:
         return []
     x, share = np.log(curve.n), 0.0 if changes.cells.is_exact else 0.5
     slope, error = later_slope(x, curve.logs, curve.covariance, share)
-    earlier = later_slope(x[:-1], curve.logs[:-1], curve.covariance[:-1, :-1], share)[0]
-    powers = [slope, slope - error, slope + error, 2 * slope - earlier if len(x) > 2 else slope]
+    powers = [slope, slope - error, slope + error]
+    if len(x) > 2:  # the slope may move as far again as its last point moved it
+        earlier, _ = later_slope(x[:-1], curve.logs[:-1], curve.covariance[:-1, :-1], share)
+        powers.append(2 * slope - earlier)
     named = [factor.logs_at for factor, _ in changes.factors[:1] if factor.order == 1]
     return [*named, *((lambda at, power=power: power * at) for power in powers)]
 

@@ -20,6 +20,7 @@ from .shapes import ORDERS, Shape, shapes_for
 from .weighing import Weighing
 from .writing import Factor, rounded
 
+MOST_STEPS = 60  # within which a superlinear method reaches round-off
 FURTHER = (10, 100, 1e3, 1e4, 1e6)  # the factors by which a longer range is tried
 _FLAT = Shape("power", 1.0)
 
@@ -40,15 +41,17 @@ class NamedLine:
     @cached_property
     def weighing(self) -> Weighing | None:
         """It is None if the data are too few, or cannot be trusted."""
-        stretch, curve, runs = self.stretch, self.stretch.curve, self.stretch.typical_runs
+        stretch, curve = self.stretch, self.stretch.curve
         has_runs = self.cells.is_exact or curve.runs >= MIN_NAMING_RUNS
         if len(curve.n) < 3 or not has_runs or rare_runs(stretch) is not None:
             return None
         x, covariance = np.log(curve.n), steadied(curve.covariance, stretch.used.counts)
-        if runs > 1:  # the model is Gaussian, so this stands in for Student's tails
+        if (runs := stretch.typical_runs) > 1:  # this stands in for Student's tails
             covariance = covariance * (t_quantile(runs / 2, 0.025) / 1.96) ** 2
         slope = float(np.clip(later_slope(x, curve.logs, covariance, 0.25)[0], -50, 50))
-        return Weighing.of(x, curve.logs, covariance, shapes_for(x, slope, self.is_change))
+        is_iterated = not self.cells.axis.shrinks and curve.n[-1] < MOST_STEPS
+        shapes = shapes_for(x, slope, self.is_change, is_iterated)
+        return Weighing.of(x, curve.logs, covariance, shapes)
 
     @cached_property
     def _ranked(self) -> list[tuple[Factor, float, int]]:

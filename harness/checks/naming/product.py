@@ -86,7 +86,7 @@ class Product:
 
     def _named(self, factors: list[Factor], weight: float) -> NamedRate:
         main, end = factors[0], float(np.log(self.main.stretch.curve.n[-1]))
-        sizes = {k: self.cells.axes[k].turned(x) for k, x in self.main.cells.fixed.items()}
+        sizes = {k: x ** self.cells.axes[k].sign for k, x in self.main.cells.fixed.items()}
         logs = self.main.at_end - main.logs_at(end)
         logs -= sum(each.logs_at(math.log(sizes[each.axis.name])) for each in factors[1:])
         if self.main.is_change and main.order == 1:  # a gap changes by its own size times its slope
@@ -115,6 +115,7 @@ class Product:
         if (limit := self.extrapolation) and limit.order:
             return [remark("three-grids", order=limit.order)]
         found = [self.misfit or remark("named", formulas=self.formulas)]
+        found += [remark("levels-off")] * (found[0].name == "floor")
         if self.vaguest.misfit and len(self.lines) > 1:
             found.append(remark("along", axis=self.vaguest.cells.name))
         if len(self.formulas) > 1:

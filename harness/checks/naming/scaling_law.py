@@ -1,7 +1,7 @@
 """The formula for scattered runs: a sum of one power of each axis, or their product."""
 
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -45,7 +45,7 @@ class ScalingLaw:
         is_clear = fit.score - self.fit.score > -math.log(1e-3) and fit.limit.low > 0
         return fit.limit if is_clear and fit.limit.estimate > 0.1 * self.values.min() else None
 
-    @cached_property
+    @property
     def formulas(self) -> list[NamedRate]:
         if self._floor or self.fit.is_misfit:
             return []
@@ -54,7 +54,7 @@ class ScalingLaw:
         weighed = [(math.prod(w for _, w in each), [f for f, _ in each]) for each in choices]
         weighed.append((ANY_LAW, list(self._measured.values())))
         total = sum(weight for weight, _ in weighed)
-        totals = Counter[tuple[Factor, ...]]()
+        totals = defaultdict[tuple[Factor, ...], float](float)
         for weight, factors in weighed:
             totals[*factors] += weight / total
         return [
@@ -88,7 +88,8 @@ class ScalingLaw:
     @property
     def remarks(self) -> list[Remark]:
         if not self.formulas:
-            return [remark("floor", level=self._floor[0]) if self._floor else remark("no-law")]
+            floor = self._floor and [remark("floor", level=self._floor[0]), remark("levels-off")]
+            return floor or [remark("no-law")]
         texts = [text_of(self._measured[name] for name in term.axes) for term in self.fit.terms]
         terms = list(zip(self.fit.constants, texts, strict=True))
         return [remark("named", formulas=self.formulas), remark("law", terms=terms)]

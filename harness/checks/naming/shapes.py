@@ -26,7 +26,6 @@ STRETCHES = {1: 1.0, 0.5: 0.05, 2: 0.03, 1 / 3: 0.01}  # beta in exp(-c n^beta)
 PREFACTORS = {0: 1.0, 1: 0.03, -1: 0.03, 0.5: 0.01, -0.5: 0.03}  # p in n^p exp(-c n)
 ORDERS = {2: 1.0, 3: 0.3, 4: 0.1, (1 + math.sqrt(5)) / 2: 0.2}  # the last is the secant method's
 ANY_ORDER, OTHER_ORDERS = 0.1, np.arange(1.15, 5, 0.01)
-MOST_STEPS = 60  # within which a superlinear method reaches round-off
 FLOOR, REGIME = 0.3, 0.03  # the whole weight of each, and the second for each unit of the exponent
 BENDS = (1 / 4, 1 / 3, 1 / 2, 2 / 3, 1, 1.5, 2, 3, 4, 8)  # changes of the slope
 ABRUPT = 6.0  # the sharpness of a corner such as that of min(1/n, 1/sqrt(n))
@@ -66,11 +65,11 @@ class Shape(NamedTuple):
         return self.is_any_power * x - is_exponential * np.exp(np.minimum(growth, 50))
 
 
-def shapes_for(x: Floats, slope: float, is_change: bool) -> Iterator[Shape]:
+def shapes_for(x: Floats, slope: float, is_change: bool, is_iterated: bool) -> Iterator[Shape]:
     """Give the shapes for a curve that ends with this slope.
 
     `is_change` marks the changes of a quantity for each unit of x. Those of an exponential have a
-    further power of n.
+    further power of n. `is_iterated` allows superlinear rates.
     """
     has_logarithms = np.median(x) > 1
     for power, weight in simple_fractions(slope).items():
@@ -84,7 +83,7 @@ def shapes_for(x: Floats, slope: float, is_change: bool) -> Iterator[Shape]:
     yield Shape("power", ANY_POWER, is_any_power=True)
     for (stretch, weight), (power, share) in product(STRETCHES.items(), PREFACTORS.items()):
         yield Shape("exponential", weight * share, power + is_change * stretch, stretch=stretch)
-    if x[-1] < math.log(MOST_STEPS):
+    if is_iterated:
         others = dict.fromkeys(OTHER_ORDERS.tolist(), ANY_ORDER / len(OTHER_ORDERS))
         for order, weight in (others | ORDERS).items():
             yield Shape("superlinear", weight, float(is_change), order=order)

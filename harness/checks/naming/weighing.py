@@ -35,7 +35,7 @@ class Weighing:
         table, (level, precision) = _table(shapes := list(shapes)), precisions(x, covariance)
 
         def products(first: Floats, second: Floats) -> Floats:
-            return np.tensordot(first[:, :, None] * second[:, None, :], precision, [(1, 2), (1, 2)])
+            return np.tensordot(first[:, :, None] * second[:, None, :], precision, ((1, 2), (1, 2)))
 
         left, free = np.diff(y - table.fixed(x)) / np.diff(x), table.free(x, x[-1])
         free = (np.diff(free) / np.diff(x))[is_free := free.any(axis=1)]
@@ -80,7 +80,8 @@ class Weighing:
         means = fixed[:, -1] + np.vecdot(gain, self.y - fixed[:, :-1])
         means += self.multiples[rows, draws] * lever
         errors = np.sqrt(variance + self.variances[rows, draws] * lever**2)
-        errors = np.hypot(errors, DRIFT * max(0.0, at - self.x[-1]))
+        if at > self.x[-1]:
+            errors = np.hypot(errors, DRIFT * np.maximum(at - self.x[-1], abs(means - self.y[-1])))
         weights = np.exp(self.log_weights[rows, draws])
 
         def beyond(value: float, level: float) -> float:

@@ -51,6 +51,7 @@ def likeliest(weighed: list[tuple[float, Choice]]) -> list[tuple[float, Choice]]
 
 def text_of(factors: Iterable[Factor]) -> str:
     parts = [part for factor in factors for part in _parts(factor) if part[1]]
+    parts.sort(key=lambda part: part[0].startswith("log("))
     # Several square roots share one sign, as in sqrt(d/n).
     if len(parts) > 1 and all(abs(exponent) == 0.5 for _, exponent in parts):
         return f"sqrt({_quotient([(base, 2 * exponent) for base, exponent in parts])})"
