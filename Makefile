@@ -50,6 +50,7 @@ nightly: .venv/with-bench .venv/with-peers
 	verdicts=$$?; test site/report/results.json -nt .venv/nightly-started || exit $$verdicts; \
 	machine=$$($(BIN)/python -m studies.asv_machine) && \
 	$(BIN)/asv run --machine "$$machine" $(ASV_TIMING) 'HEAD^!' && $(BIN)/asv publish; timings=$$?; \
+	$(BIN)/python -m studies.growth site/report history/asv/"$$machine" || timings=1; \
 	$(BIN)/ratecheck site site/report/results.json && exit $$((verdicts ? verdicts : timings))
 
 textbook: .venv/with-core  ## are the verdicts right on real algorithms?

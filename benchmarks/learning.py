@@ -45,8 +45,19 @@ class Billiards:
         sample_version_space(*self.labels, 10**3, seed=0)
 
 
+class Flights:
+    params, param_names = [10**3, 10**4, 10**5], ["samples"]
+
+    def setup(self, samples):
+        self.body = polytope(8, 20)
+        sample_polytope(*self.body, 1)
+
+    def time_polytope(self, samples):
+        sample_polytope(*self.body, samples, seed=0)
+
+
 class Qbc:
-    params, param_names = [10**4, 10**5], ["candidates"]
+    params, param_names = [10**4, 10**5, 10**6], ["candidates"]
 
     def setup(self, candidates):
         QBC(2, seed=0).run(Separator(2), 2)

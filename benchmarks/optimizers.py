@@ -28,7 +28,7 @@ class Optimizers:
 
 
 class Ouct:
-    params, param_names = [10**3, 10**4], ["simulations"]
+    params, param_names = [10**3, 10**4, 10**5], ["simulations"]
 
     def setup(self, simulations):
         self.time_query(20)
@@ -41,7 +41,7 @@ class Ouct:
 
 
 class Hct:
-    params, param_names = [[True, False], [10**4, 10**6]], ["episodes", "rounds"]
+    params, param_names = [[True, False], [10**4, 10**5, 10**6]], ["episodes", "rounds"]
 
     def setup(self, episodes, rounds):
         self.time_run(episodes, 100)

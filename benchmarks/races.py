@@ -25,7 +25,7 @@ def jumping(gap, races):
 
 
 class OneByOne:
-    params, param_names = [10**6, 10**7], ["evaluations"]
+    params, param_names = [10**5, 10**6, 10**7], ["evaluations"]
 
     def setup(self, evaluations):
         one_by_one(3)

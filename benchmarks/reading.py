@@ -22,7 +22,7 @@ class Csv:
 
 
 class WideCsv:
-    params, param_names = [10**4, 10**5], ["columns"]
+    params, param_names = [10**3, 10**4, 10**5], ["columns"]
 
     def setup_cache(self):
         for columns in self.params:

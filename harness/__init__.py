@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from .readers.fitting import fit_rate
     from .result import Result
     from .runner.measuring import measure_rate
+    from .runner.profiling import measure_memory, measure_time
     from .runner.running import run_rate
 
 __all__ = [
@@ -30,7 +31,9 @@ __all__ = [
     "check_speed_up",
     "check_value",
     "fit_rate",
+    "measure_memory",
     "measure_rate",
+    "measure_time",
     "run_rate",
 ]
 _HOMES = {
@@ -43,6 +46,7 @@ _HOMES = {
     ".readers.fitting": ["fit_rate"],
     ".result": ["Result"],
     ".runner.measuring": ["measure_rate"],
+    ".runner.profiling": ["measure_memory", "measure_time"],
     ".runner.running": ["run_rate"],
 }
 

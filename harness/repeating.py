@@ -8,6 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
+from .core.watching import watched
 from .result import Result
 
 Arguments = ParamSpec("Arguments")
@@ -20,7 +21,7 @@ def remembering_call(entry: Callable[Arguments, Found]) -> Callable[Arguments, F
         call = f"{entry.__name__}({_listed(args, options)})"
         return replace(entry(*args, **options), command=call)
 
-    return remembering
+    return watched(remembering)
 
 
 def _listed(args: Any, options: Mapping[str, Any]) -> str:

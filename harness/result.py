@@ -78,6 +78,7 @@ class Result:
     constant: float | None = field(default=None, compare=False)
     worst: Mapping[str, Any] | None = field(default=None, compare=False)
     is_loose: bool = False
+    is_timing: bool = False
     lacks_logarithm: bool = False  # the data prefer the claim times a logarithm
     sights: Sequence[Sight] = field(default=(), compare=False)
     orders: list[float] = field(default_factory=list, compare=False)
@@ -272,8 +273,8 @@ class Result:
 
 
 # What the data suggest, that a verdict can do without.
-_ASIDES = ("separating", "levels-off", "nothing-to-name", "rare-runs-hide")
-_OF_A_VERDICT = ("ruled-out", "unseen", "check-assumptions", "check-constants", "at-each")
+_ASIDES = ("separating", "caches", "levels-off", "nothing-to-name", "rare-runs-hide")
+_OF_A_VERDICT = ("ruled-out", "unseen", "caches", "check-assumptions", "check-constants", "at-each")
 
 
 def decided(verdict: Verdict, name: str, /, **numbers: Any) -> Result:

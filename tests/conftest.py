@@ -9,9 +9,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 # A verdict must not depend on how fast the machine is. Scripts that tests start begin with this.
-PATIENT = """import ratecheck
+PATIENT = """import inspect, ratecheck
 for entry in (ratecheck.measure_rate, ratecheck.run_rate):
-    entry.__wrapped__.__kwdefaults__["seconds"] = 1e6
+    inspect.unwrap(entry).__kwdefaults__["seconds"] = 1e6
 """
 exec(PATIENT, {})
 

@@ -19,7 +19,7 @@ LAYERS = {
     "bounds": set(),
     "harness.core": {"bounds"},
     "harness.result": {"harness.core"},
-    "harness.repeating": {"harness.result"},
+    "harness.repeating": {"harness.core", "harness.result"},
     "harness.report": SHARED,
     "harness.checks": SHARED,
     "harness.panels": SHARED | {"harness.checks"},
@@ -27,6 +27,7 @@ LAYERS = {
     "harness.adapters": {"algorithms", "harness.core"},
     "harness.runner": SHARED | {"algorithms", "harness.adapters", "harness.checks"},
     "harness.claims": SHARED | {"algorithms", "harness.checks", "harness.panels", "harness.runner"},
+    "harness.testing": SHARED | {"harness.checks", "harness.claims", "harness.report"},
 }
 
 

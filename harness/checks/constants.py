@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.runs import Floats, Runs
+from ..core.watching import watched
 from ..result import Result
 from .arrays import as_floats
 from .bounds import judge_limits, judge_ordering, judge_probability, judge_value
@@ -17,6 +18,7 @@ from .statistic import MEAN, WORST, Statistic
 from .thresholds import DEFAULT_ALPHA
 
 
+@watched
 def check_envelope(
     n: ArrayLike,
     values: ArrayLike,
@@ -47,6 +49,7 @@ def check_envelope(
     return judge_limits(runs, {limit: _as_row("bound", bound, runs)}, options)
 
 
+@watched
 def check_value(
     values: ArrayLike,
     target: ArrayLike,
@@ -71,6 +74,7 @@ def check_value(
     return judge_value(runs, centre, margin, RateOptions(WORST if is_exact else MEAN, alpha=alpha))
 
 
+@watched
 def check_probability(
     failed: ArrayLike, delta: ArrayLike, *, n: ArrayLike | None = None, alpha: float = DEFAULT_ALPHA
 ) -> Result:
@@ -86,6 +90,7 @@ def check_probability(
     return judge_probability(runs, _as_row("delta", delta, runs), RateOptions(MEAN, alpha=alpha))
 
 
+@watched
 def check_ordering(
     lower: ArrayLike, higher: ArrayLike, *, n: ArrayLike | None = None, alpha: float = DEFAULT_ALPHA
 ) -> Result:

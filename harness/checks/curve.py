@@ -10,10 +10,12 @@ from ..core.remarks import Remark, remark
 from ..core.runs import Curve, Floats
 from .differences import turns
 from .grids import GRID_POINTS, MAX_GRID_POINTS, chosen_checkpoints, first_on, straightened
+from .model import steadied
 from .options import RateOptions
 from .prepare import Cells, State
 from .round_off import peaks_of
 from .thresholds import MIN_CHECKPOINTS
+from .timing import with_caches
 
 _VANISHED = (State.ZERO, State.THIN, State.UNCLEAR)
 
@@ -35,6 +37,13 @@ class Stretch:
         """The geometric mean of the numbers of runs in the later half."""
         counts = self.used.counts[window_start(len(self.used.counts)) :]
         return round(math.exp(np.log(counts).mean()))
+
+    def steady(self, options: RateOptions) -> Curve:
+        """Give the curve with the covariance that the model is to assume."""
+        if options.timing:
+            return with_caches(self.curve)
+        covariance = steadied(self.curve.covariance, self.used.counts)
+        return replace(self.curve, covariance=covariance, runs=self.typical_runs)
 
 
 def stretch_of(line: Cells, rate: Rate | None, options: RateOptions) -> Stretch:

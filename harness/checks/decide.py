@@ -46,7 +46,8 @@ class Question:
     def _slope(self) -> Slope:
         x, y, covariance = self._data
         if (key := y.tobytes()) not in self.fits:
-            logarithm = None if self.rate.speed else np.log(np.maximum(x, 0.5))
+            is_blind = self.rate.speed or self.options.timing
+            logarithm = None if is_blind else np.log(np.maximum(x, 0.5))
             self.fits[key] = fit(x, y, covariance, self.curve.runs, logarithm)
         return self.fits[key]
 
@@ -65,7 +66,7 @@ class Question:
 
     @cached_property
     def resolution(self) -> float:
-        is_coarse = self.margins.resolution > limit.PACE.resolution
+        is_coarse = self.margins.resolution > limit.PACE.resolution and not self.options.timing
         return min(self.margins.resolution, limit.HALF_ORDER - self.allowance if is_coarse else 1)
 
     @property
@@ -165,6 +166,8 @@ class Question:
     def _advice(self, numbers: dict) -> Result:
         """Name more runs only where the model expects them to remove most of its doubt."""
         slope, (x, y, covariance), excess = self._slope, self._data, numbers["excess"]
+        if self.options.timing:
+            return undecided(Cause.DRIFT, "caches-or-growth", **numbers)
         if self._is_rough:
             return undecided(Cause.ROUGH, "rough" if self.curve.runs > 1 else "rough-exact")
         if slope.error < self.resolution / 8 and excess < self.resolution:

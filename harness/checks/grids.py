@@ -33,8 +33,8 @@ def first_checkpoint(rate: Rate | None, is_any_welcome: bool) -> float:
 
 
 def first_on(axis: Axis, rate: Rate | None, options: RateOptions) -> float:
-    is_any_welcome = axis.shrinks or axis.is_further or options.exact or bool(options.window)
-    return first_checkpoint(rate, is_any_welcome)
+    is_any_welcome = axis.shrinks or axis.is_further or options.exact or options.timing
+    return first_checkpoint(rate, is_any_welcome or bool(options.window))
 
 
 def straightened(n: Floats, rate: Rate | None) -> Floats:

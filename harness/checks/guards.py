@@ -16,18 +16,19 @@ from .prepare import State
 from .statistic import MEAN, confidence_rank, linearised_log
 from .straighten import answer_to
 from .thresholds import PASSING_ALPHA, RANDOM
+from .timing import as_for_timings
 
 
 def too_little_data(stretch: Stretch, rate: Rate | None, options: RateOptions) -> Result | None:
     line, curve, axis = stretch.whole, stretch.curve, stretch.whole.axis
-    if line.counts.max(initial=0) == 1 and not line.is_exact:
+    if line.counts.max(initial=0) == 1 and not (line.is_exact or options.timing):
         return undecided(Cause.TOO_FEW_RUNS, "one-curve")
     if (is_unclear := line.states[len(line.states) // 2 :] == State.UNCLEAR).any():
         variance = np.sum(line.pulls[:, len(line.states) // 2 :][:, is_unclear] ** 2, axis=0).max()
         runs = line.counts.max() * (2 * least.CLEAR) ** 2 * min(1.0, variance)
         return undecided(Cause.NOISE, "mean-unclear", runs=runs)
     points, decades = least.MIN_CHECKPOINTS, least.MIN_DECADES
-    if axis.is_further:
+    if axis.is_further or options.timing:
         points, decades = least.MIN_FURTHER_CHECKPOINTS, least.MIN_FURTHER_DECADES
     elif line.is_exact or axis.shrinks or options.window:
         points = least.MIN_CHOSEN_CHECKPOINTS
@@ -41,7 +42,7 @@ def too_little_data(stretch: Stretch, rate: Rate | None, options: RateOptions) -
         return None
     runs, level = least.MIN_RUNS, line.statistic.level or 0.5
     runs = max(runs, math.ceil(math.log(PASSING_ALPHA, max(level, 1 - level))))
-    if curve.runs < runs and not line.is_exact:
+    if curve.runs < runs and not (line.is_exact or options.timing):
         return undecided(Cause.TOO_FEW_RUNS, "few-runs", needed=runs)
     if (found := math.log10(line.x[-1] / line.x[0])) < decades - 0.05 and not rate.exponential:
         return undecided(Cause.SHORT_RANGE, "few-decades", needed=decades, found=found)
@@ -64,7 +65,9 @@ def rare_runs(stretch: Stretch) -> Result | None:
 
 def guarded_answer(stretch: Stretch, question: Question) -> Result:
     answer, side = answer_to(question), question.side
-    if answer.verdict == Verdict.VIOLATED and _quantile_may_jump(stretch, question):
+    if question.options.timing:
+        answer = as_for_timings(answer, question.curve, question.rate, side)
+    elif answer.verdict == Verdict.VIOLATED and _quantile_may_jump(stretch, question):
         return answer.withheld(Cause.NOISE, "quantile-jumps")
     if not answer:
         return answer

@@ -33,6 +33,7 @@ from .prepare import State, prepare
 from .scattered import judge_scattered
 from .statistic import IN_PROBABILITY, MEAN, WORST, Statistic
 from .thresholds import RUNS_BEYOND_QUANTILE
+from .timing import LOWER_QUARTILE
 
 
 def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
@@ -47,6 +48,9 @@ def judge_rate(runs: Runs, claim: Claim | None, options: RateOptions) -> Result:
         options = replace(options, statistic=Statistic(f"1 - {options.failure} quantile", 0.5))
     elif read and read.in_probability and options.statistic == MEAN:
         options, notes = replace(options, statistic=IN_PROBABILITY), [note("in-probability")]
+    elif options.timing and not (read and read.has_constants):
+        statistic = LOWER_QUARTILE if options.statistic == MEAN else options.statistic
+        options = replace(options, statistic=statistic, exact=False)
     written = claim.text if isinstance(claim, Statement) else claim and str(claim)
     if runs.is_scattered:
         result = judge_scattered(runs, read, options)

@@ -15,11 +15,10 @@ from .curve import Stretch, later_slope, slope_weights, stretch_of, window_start
 from .decide import Question
 from .grids import straightened
 from .guards import guarded_answer, rare_runs, too_little_data
-from .model import steadied
 from .options import RateOptions
 from .prepare import Cells
 from .statistic import t_quantile
-from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, margins_of
+from .thresholds import FLAT, MIN_FURTHER_CHECKPOINTS, PASSING_ALPHA, TIMING, margins_of
 
 
 def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str) -> Result:
@@ -32,6 +31,7 @@ def judge_line(line: Cells, rate: Rate | None, options: RateOptions, label: str)
         result = _verdict(stretch, rate, options)
     remarks = stretch.remarks + [remark("edge", place=line.fixed)] * bool(line.fixed)
     result = replace(result, details=[*result.details, *remarks], axis_to_extend=line.name)
+    result = replace(result, is_timing=options.timing)
     result = replace(result, doubted=[line.fixed] if result.cause else [])
     has_slope = len(stretch.curve.n) > 1
     return _with_slope(result, stretch, rate, options, label) if has_slope else result
@@ -41,8 +41,7 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
     line, curve = stretch.whole, stretch.curve
     decades = math.log10(line.x[-1] / line.x[0]) if line.axis.is_further else None
     margins = margins_of(line.is_exact and not rate.speed, decades)
-    covariance = steadied(curve.covariance, stretch.used.counts)
-    steady = replace(curve, covariance=covariance, runs=stretch.typical_runs)
+    margins, steady = TIMING if options.timing else margins, stretch.steady(options)
     is_open = line.name.removeprefix("1-") in options.open_axes
     first = Question(steady, rate, rate.sides[0], margins, options, is_open)
     questions = [replace(first, side=side) for side in rate.sides]
@@ -53,10 +52,15 @@ def _verdict(stretch: Stretch, rate: Rate, options: RateOptions) -> Result:
     details = result.details
     if result:
         unseen = float(f"{1 - PASSING_ALPHA ** (1 / curve.runs):.2g}")
-        details = [ruled_out, *([] if line.is_exact else [remark("unseen", share=unseen)])]
+        caveat = remark("caches") if options.timing else remark("unseen", share=unseen)
+        details = [ruled_out, *([] if line.is_exact else [caveat])]
     elif result.verdict == Verdict.VIOLATED:
         has_stalled = _has_stalled(curve, rate, options)
         details = [remark("levels-off" if has_stalled else "check-assumptions")]
+        is_small = rate.exponent >= 1 and (result.excess or [1])[0] < TIMING.tolerance
+        details += [remark("if-timing")] * (
+            is_small and rate.kind != "lower" and not options.timing
+        )
     sight = Sight("exponent", max(zones.values()), ruled_out)
     return replace(result, details=details, sights=[sight])
 
@@ -94,7 +98,9 @@ def _with_slope(
         first = len(x) - 2
     weights, local = slope_weights(x, first), np.diff(curve.logs) / np.diff(x)
     slope = float(weights @ curve.logs)
-    if is_exact:  # the slope may move as far again as it did of late
+    if options.timing:
+        reach = 2 * math.sqrt(weights @ stretch.steady(options).covariance @ weights)
+    elif is_exact:  # the slope may move as far again as it did of late
         reach = float(np.ptp(local[-2:] if first == len(x) - 2 else local[first:]))
     else:  # bumps that noise does not explain count as noise too
         misses = np.eye(len(x))[first:] - 1 / (len(x) - first) * (np.arange(len(x)) >= first)

@@ -32,6 +32,7 @@ class RateOptions:
     asymptotic: str | None = None
     failure: str | None = None
     tolerance: float = 0.0
+    timing: bool = False
     # The chance of a false pass. It is no option, but repeated looks must share it.
     passing_alpha: float = field(default=PASSING_ALPHA, kw_only=True)
     # While more runs or a longer range can still be had, a verdict must meet more conditions.

@@ -169,7 +169,8 @@ def without_repeats(runs: Runs, options: RateOptions) -> tuple[Runs, bool, list[
     are_equal = all(np.array_equal(first, row, equal_nan=True) for row in runs.values[1:])
     if options.exact and not are_equal:
         raise ValueError(f"exact is for one deterministic curve, but these {count} differ")
-    notes = [*find_copies(runs.values).notes] if are_equal and not options.exact else []
+    is_random = not (options.exact or options.timing)
+    notes = [*find_copies(runs.values).notes] if are_equal and is_random else []
     is_exact = options.exact or bool(notes)
     return replace(runs, values=runs.values[:1]) if is_exact else runs, is_exact, notes
 
@@ -222,13 +223,13 @@ def summarised(runs: Runs, axes: Mapping[str, Axis], is_exact: bool, options: Ra
     causes = {
         State.HOLE: counts == 0,
         State.FAILED: failed > (0 if level is None else (1 - level) / 2 * counts),
-        State.SPARSE: counts < min(counts.max(initial=0), MIN_RUNS),
+        State.SPARSE: counts < min(counts.max(initial=0), 1 if options.timing else MIN_RUNS),
         State.ZERO: is_at_floor & (2 * np.sum(values > options.floor, 0) <= counts),
         State.THIN: is_at_floor | is_thin,
         State.UNCLEAR: is_unclear,
     }
     states = np.select(list(causes.values()), list(causes), State.USABLE)
-    copies = find_copies(values)
+    copies = find_copies(values[:1] if options.timing else values)
     if copies.distinct > 1:
         pulls, counts = pulls * np.sqrt(copies.inflation), np.minimum(counts, copies.distinct)
     notes = [*copies.notes]

@@ -6,6 +6,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
+from ..core.watching import watched
 from ..result import Result
 from .arrays import as_runs
 from .axis import Claim
@@ -15,6 +16,7 @@ from .statistic import Statistic
 from .thresholds import DEFAULT_ALPHA
 
 
+@watched
 def check_rate(
     n: ArrayLike | Mapping[str, ArrayLike],
     values: ArrayLike,
@@ -35,6 +37,7 @@ def check_rate(
     asymptotic: str | None = None,
     failure: str | None = None,
     tolerance: float = 0.0,
+    timing: bool = False,
 ) -> Result:
     """Judge whether errors or costs follow a claimed rate, such as "O(n^-1/2)".
 
@@ -75,13 +78,15 @@ def check_rate(
             then judged, and the values need no dimension for that axis.
         tolerance: for a bound with its constants, the share of it by which the confidence
             interval may cross it in a pass.
+        timing: whether the values are running times. Only their class is then judged, which tells
+            n from n^2 and not from n log n. Any number of repeats will do.
     """
     options = RateOptions(
         Statistic.parse(statistic),
         *(floor, cap, step_base, planned_stops, max_blind, alpha, exact, optimum, window),
-        *(given, where, asymptotic, failure, tolerance),
+        *(given, where, asymptotic, failure, tolerance, timing),
     )
-    return judge_rate(as_runs(n, values, exact, failure), claim, options)
+    return judge_rate(as_runs(n, values, exact or timing, failure), claim, options)
 
 
 def assert_rate(

@@ -15,6 +15,7 @@ from ..core.remarks import remark
 from ..core.runs import Floats, Runs
 from ..core.sharpness import Sight
 from ..core.verdict import Cause, Verdict
+from ..core.watching import watched
 from ..result import Result, undecided, worst_of
 from .arrays import as_runs
 from .bounds import mean_curve
@@ -41,6 +42,7 @@ def estimate_speeds(rounds: Floats, weights: Floats) -> Estimate:
     return with_error(weights @ speeds, errors, len(rounds) - 1)
 
 
+@watched
 def check_speed_up(
     batch_sizes: ArrayLike,
     rounds: ArrayLike,

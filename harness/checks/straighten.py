@@ -21,7 +21,7 @@ def answer_to(question: Question) -> Result:
     if rate.exponential and not rate.speed:
         return _by_pace(question)
     is_slow = 0 < rate.exponent <= SLOW or (is_logarithmic(rate) and rate.log_power >= 0)
-    is_long = len(question.curve.n) >= MIN_CHECKPOINTS
+    is_long = len(question.curve.n) >= MIN_CHECKPOINTS and not question.options.timing
     return _by_growth(question) if is_slow and is_long else question.answer()
 
 

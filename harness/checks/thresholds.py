@@ -20,6 +20,7 @@ RANDOM = Margins(0.03, 0.045, 0.10)
 EXACT = Margins(0.05, 0.15, 0.25)  # the orders of numerical methods lie half a unit apart
 SHORT = Margins(0.20, 0.25, 0.40)  # lower-order terms bend an axis such as d from 2 to 32
 PACE = Margins(0.20, 0.20, 0.25)  # for the power beta in exp(-c n^beta)
+TIMING = Margins(0.50, 0.40, 0.70)  # caches add 0.1 to 0.3, and more over a short stretch
 ORDER = Margins(0.05, 0.1, 0.2)  # as shares of ln q in rho^(q^n)
 SHORT_DECADES, LONG_DECADES = 1.2, 3.0  # between these, a further axis's margins narrow evenly
 HALF_ORDER = 0.47  # even a short axis must not take the square root of d for its logarithm

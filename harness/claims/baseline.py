@@ -43,22 +43,26 @@ def load_baseline(path: Path, profile: str, ids: Collection[str] | None = None) 
     return baseline
 
 
-def compare(results: Results, baseline: Results) -> Comparison:
+def compare(results: Results, baseline: Results, file: str | None = None) -> Comparison:
     """The claims share an error budget of their own, as large as that of the verdicts."""
     earlier = {claim.id: claim for claim in baseline.claims}
     changes, compared, alpha = [], 0, results.provenance.alpha
     for claim in results.claims:
         if not (old := earlier.get(claim.id)):
             continue
-        found = [change for pair in _by_axis(claim, old) for change in _compared(*pair, alpha)]
-        changes += found
+        changes += (found := changes_of(claim, old, alpha))
         compared += bool(found or claim.curve or any(p.curve for p in claim.parts.values()))
     return Comparison(
         created=baseline.provenance.created,
         compared=compared,
         new=[claim.id for claim in results.claims if claim.id not in earlier],
         changes=changes,
+        file=file,
     )
+
+
+def changes_of(claim: ClaimRecord, old: ClaimRecord, alpha: float) -> list[Change]:
+    return [change for pair in _by_axis(claim, old) for change in _compared(*pair, alpha)]
 
 
 def _by_axis(new: ClaimRecord, old: ClaimRecord) -> list[tuple[ClaimRecord, ClaimRecord, str]]:
@@ -73,6 +77,8 @@ def _by_axis(new: ClaimRecord, old: ClaimRecord) -> list[tuple[ClaimRecord, Clai
 
 
 def _compared(claim: ClaimRecord, old: ClaimRecord, axis: str, alpha: float) -> Iterator[Change]:
+    if claim.is_open_ended and claim.curve and old.curve:
+        claim, old = _on_shared_range(claim, old), _on_shared_range(old, claim)
     if obstacle := _obstacle(claim, old):
         aspect, words = obstacle
         yield Change(id=claim.id, aspect=aspect, direction="different", size=0, words=axis + words)
@@ -80,6 +86,19 @@ def _compared(claim: ClaimRecord, old: ClaimRecord, axis: str, alpha: float) -> 
         share = alpha / max(1, len(claim.parts))
         for change in _changes(claim.id, claim.curve, old.curve, share):
             yield change.model_copy(update={"words": axis + change.words})
+
+
+def _on_shared_range(claim: ClaimRecord, other: ClaimRecord) -> ClaimRecord:
+    """Runs that stop when they have decided end at different points, which is no change."""
+    assert claim.curve
+    assert other.curve
+    kept = np.isclose(np.array(claim.curve.n)[:, None], other.curve.n, atol=0).any(axis=1)
+    if kept.sum() < min(len(claim.curve.n), len(other.curve.n), MIN_CHECKPOINTS):
+        return claim
+    numbers = {name: np.array(getattr(claim.curve, name))[kept] for name in ("n", "logs")}
+    numbers["covariance"] = np.array(claim.curve.covariance)[np.ix_(kept, kept)]
+    curve = claim.curve.model_copy(update={name: x.tolist() for name, x in numbers.items()})
+    return claim.model_copy(update={"curve": curve})
 
 
 def _obstacle(claim: ClaimRecord, earlier: ClaimRecord) -> tuple[str, str] | None:

@@ -3,24 +3,20 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 from ..checks.thresholds import NIGHTLY_ERROR_BUDGET
-from ..core.figure import Panel, Table
+from ..core.figure import Table
 from ..core.paths import without_folders
 from ..core.provenance import environment
 from ..core.stored import (
     ClaimRecord,
     ExhibitRecord,
     NotReproduced,
-    Outcome,
     Provenance,
     Results,
-    StoredCurve,
     family_of,
 )
 from ..core.verdict import Cause, Verdict
-from ..core.words import sentences
 from ..result import Result
 from ..runner.evidence import Evidence, ExperimentError
 from ..runner.experiment import Experiment
@@ -32,6 +28,7 @@ from ..runner.workers import Failure, Workers
 from .catalogue import Catalogue
 from .claim import Check, Claim, Exhibit
 from .kinds import FollowsRate
+from .records import outcome_of, reason_of, stored, titled_panels
 
 
 def verify(
@@ -109,29 +106,6 @@ def _crashed(result: Result, name: str, error: str) -> Result:
     return replace(result.withheld(Cause.ERROR, name, error=error), verdict=None)
 
 
-def _outcome(result: Result) -> Outcome:
-    return result.verdict or "error"
-
-
-def _reason(result: Result) -> str:
-    return sentences(result.reason, *result.notes)
-
-
-def _panels(result: Result, title: str) -> list[Panel]:
-    return [
-        replace(each, title=f"{title}: {each.title or result.verdict}") for each in result.panels
-    ]
-
-
-def _stored(result: Result) -> dict[str, Any]:
-    """Give what `fit` would print as JSON, with the curves that a baseline compares."""
-    parts = {name: _stored(part) for name, part in result.parts.items()}
-    return result.as_json() | {
-        "curve": result.curve and StoredCurve.of(result.curve),
-        "parts": parts,
-    }
-
-
 def _needs_confirming(claim: Claim, result: Result) -> bool:
     return result.verdict == Verdict.VIOLATED and claim.expected != Verdict.VIOLATED
 
@@ -170,7 +144,7 @@ def _record(
     if isinstance(claim.finding, NotReproduced):
         titles = ("As reported", "As found")
     control = _find(claim.control.check, evidence, alpha)
-    panels = _panels(first, titles[0]) + _panels(control, titles[1])
+    panels = titled_panels(first, titles[0]) + titled_panels(control, titles[1])
     result = (
         _controlled(claim, first, control) if second is None else _confirmed(claim, first, second)
     )
@@ -186,17 +160,17 @@ def _record(
         "replaces": list(claim.replaces),
         "ran": list(dict.fromkeys(map(without_folders, ran))),
         "failed_runs": sum(len(evidence.outcomes[each].failures) for each in experiments),
-        "verdict": _outcome(result),
-        "reason": _reason(result),
+        "verdict": outcome_of(result),
+        "reason": reason_of(result),
         "rate": result.claim,
-        "control": _outcome(control),
+        "control": outcome_of(control),
         "control_statement": claim.control.statement,
-        "control_reason": _reason(control),
-        "confirmation": None if second is None else _outcome(second),
-        "useless": {name: _outcome(each) for name, each in useless.items()},
-        "panels": panels + ([] if second is None else _panels(second, "Confirmation")),
+        "control_reason": reason_of(control),
+        "confirmation": None if second is None else outcome_of(second),
+        "useless": {name: outcome_of(each) for name, each in useless.items()},
+        "panels": panels + ([] if second is None else titled_panels(second, "Confirmation")),
     }
-    return ClaimRecord.model_validate(_stored(result) | about)
+    return ClaimRecord.model_validate(stored(result) | about)
 
 
 def _build(

@@ -104,9 +104,7 @@ def verify(
         with Cluster(scheduler, progress) if scheduler else nullcontext(workers) as engine:
             results = verify_catalogue(catalogue, profile, seed, engine, store)
         if baseline and earlier:
-            comparison = compare(results, earlier).model_copy(
-                update={"file": without_folders(baseline.as_posix())}
-            )
+            comparison = compare(results, earlier, without_folders(baseline.as_posix()))
             results = results.model_copy(update={"comparison": comparison})
         write_report(results, out, partial(workers.map, "Drawing"))
     if draws_seed:

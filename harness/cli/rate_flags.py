@@ -24,6 +24,7 @@ FLAGS: dict[str, tuple[type, str]] = {
     "where": (str, "The theorem's conditions, such as 'n >= 4 d'."),
     "asymptotic": (str, "The axis in whose limit alone the claim is meant."),
     "failure": (str, "The axis that is a chance of failure, such as delta."),
+    "timing": (bool, "The values are running times, whose class of growth is judged."),
     "tolerance": (float, "The share of a bound by which an interval may cross it in a pass."),
 }
 

@@ -282,6 +282,21 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     ),
     "no-law": "Neither a sum of powers nor their product fits these runs.",
     "other-form": "The claim's terms do not fit these runs, whatever their exponents are.",
+    # Running times
+    "caches": ("Caches can add as much as a logarithm does, so n cannot be told from n log n."),
+    "caches-or-growth": lambda **found: (
+        f"The curve heads for the {_excess(**found)}, which caches or a fixed cost could explain. "
+        "Use larger sizes."
+    ),
+    "fixed-cost": "The cost has hardly grown, so its fixed part may hide it. Use larger sizes.",
+    "steep-end": "Over its last steps, the exponent is {excess:.2f} outside the claimed bound.",
+    "if-timing": (
+        "If these are running times, caches could explain that: use measure_time, or give --timing."
+    ),
+    "too-slow": (
+        "The range ends at {place:place}, because larger calls would take too much of the "
+        "{seconds:g} s that were allowed."
+    ),
     # What was done to the runs
     "identical": (
         "All {runs} runs are identical, so they count as one deterministic curve. If they should "

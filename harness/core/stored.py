@@ -107,8 +107,8 @@ class ClaimRecord(Record):
     expected: Verdict
     verdict: Outcome
     reason: str
-    control: Outcome
-    control_statement: str
+    control: Outcome | None = None  # a test, or a benchmark's growth, has none
+    control_statement: str = ""
     control_reason: str = ""
     confirmation: Outcome | None = None
     rate: str | None = None
@@ -129,6 +129,8 @@ class ClaimRecord(Record):
     useless: dict[str, Outcome] = {}  # the check's verdict on each algorithm that learns nothing
     finding: Erratum | NotReproduced | None = None
     replaces: list[Id] = []
+    command: str | None = None  # that repeats it, if that is not `ratecheck verify`
+    is_open_ended: bool = False  # it ran until decided, so its range may differ each time
 
     @model_validator(mode="after")
     def _interval_has_a_slope(self) -> "ClaimRecord":
@@ -159,7 +161,9 @@ class ClaimRecord(Record):
         if self.verdict == "error":
             return "error"
         if self.verdict == Verdict.INCONCLUSIVE:
-            was_foreseen = self.expected == self.verdict and self.control_is_caught
+            was_foreseen = self.expected == self.verdict and (
+                self.control_is_caught or not self.control
+            )
             return "as expected" if was_foreseen else "inconclusive"
         is_opposite = (self.verdict == Verdict.VIOLATED) != (self.expected == Verdict.VIOLATED)
         return "unexpected" if is_opposite else "as expected"
@@ -176,7 +180,7 @@ class ExhibitRecord(Record):
 
 class Provenance(Record):
     created: Annotated[str, StringConstraints(pattern=r"^\d{4}-\d\d-\d\d")]
-    profile: Literal["quick", "nightly"]
+    profile: Literal["quick", "nightly", "pytest"]
     seed: int
     alpha: Annotated[float, Field(gt=0, lt=1)]
     seconds: float

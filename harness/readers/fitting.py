@@ -61,8 +61,12 @@ def fit_rate(
         table.notes.extend([note("best-so-far")] * table.is_best_so_far)
         if (known or maximize) and optimum != "unknown":
             table = replace(table, labels=(table.labels[0], f"gap in {table.labels[1]}"))
-        first = first_checkpoint(rate, is_any_welcome or table.rows.n.max() <= 1)
-        runs = to_runs(table, choices, settings, first)
+        if table.is_timing or settings.timing:  # each size has as many repeats as the timer chose
+            settings, judging = (
+                replace(o, timing=True, planned_stops=True) for o in (settings, judging)
+            )
+        is_small = settings.timing or table.rows.n.max() <= 1
+        runs = to_runs(table, choices, settings, first_checkpoint(rate, is_any_welcome or is_small))
         sign = -1 if maximize else 1
         result = judge_rate(replace(runs, subtracted=sign * known, sign=sign), claim, judging)
         notes = [*dict.fromkeys(table.notes), *result.notes]

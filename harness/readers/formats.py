@@ -83,5 +83,5 @@ def _exported_scalars(path: Path) -> Sheet:
     """Read TensorBoard's download of one curve, a list of [wall time, step, value]."""
     rows = from_json(path.read_bytes())
     if not (isinstance(rows, list) and all(isinstance(r, list) and len(r) == 3 for r in rows)):
-        raise ValueError("it is no download from TensorBoard: save it as CSV or JSON Lines")
+        raise ValueError("no tool that ratecheck knows wrote it: save it as CSV or JSON Lines")
     return frame_sheet(str(path), pd.DataFrame(rows, columns=["Wall time", "Step", "Value"]))

@@ -19,7 +19,8 @@ def merged(table: Table, choices: Choices, is_exact: bool) -> Table:
     rows, is_repeat = _in_order(with_restarts(table, choices))
     is_certain = table.naming == "rows" or len(rows) == rows.run.nunique() > 1
     if is_certain or (table.naming == "none" and is_repeat.mean() >= 0.5):
-        table.notes.append("Rows with the same n count as independent runs.")
+        if not table.is_timing:
+            table.notes.append("Rows with the same n count as independent runs.")
         refuse_unlike_runs(table := replace(table, rows=rows, naming="rows"), choices)
         # Rows at different n are independent, so any pairing of them will do.
         rows, _ = _in_order(rows.assign(run=pd.Categorical(rows.groupby("n").cumcount())))

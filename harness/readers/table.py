@@ -63,6 +63,7 @@ class Table:
     grouped_by: Sequence[str] = ()
     is_described: bool = False  # it says what ran, so the file's name tells nothing apart
     are_stops_planned: bool = False
+    is_timing: bool = False
 
     @property
     def is_best_so_far(self) -> bool:

@@ -36,7 +36,8 @@ def to_runs(table: Table, choices: Choices, options: RateOptions, first: float) 
             counts = ", ".join(map("{} at {}".format, present, map(number, runs.n)))
             is_planned = options.planned_stops or own.are_stops_planned
             hint = "" if is_planned else " The others count as crashed, without --planned-stops."
-            table.notes.append(f"Of {len(runs.values)} runs, there are {counts}.{hint}")
+            said = f"Of {len(runs.values)} runs, there are {counts}.{hint}"
+            table.notes.extend([said] * (not options.timing))
             runs.values[np.isnan(runs.values)] = np.nan if is_planned else np.inf
     if not further:
         return curves[()]

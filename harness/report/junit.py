@@ -53,8 +53,10 @@ def _cases(results: Results) -> Iterator[_Case]:
             "Claim": claim.statement,
             "Source": claim.source,
             "Expected": claim.expected,
-            f"Control ({claim.control})": sentences(claim.control_statement, claim.control_reason),
         }
+        if claim.control:
+            words = sentences(claim.control_statement, claim.control_reason)
+            details[f"Control ({claim.control})"] = words
         message = sentences(*changes, f"{verdict_text(claim)}: {claim.reason}")
         yield _Case(claim.id, "failure" if changes else _TAGS.get(outcome(claim)), message, details)
     for exhibit in results.crashed:

@@ -13,6 +13,7 @@ OUTCOMES = (
     "weak",
     "erratum shown",
     "not reproduced",
+    "refuted",
     "inconclusive",
     "unexpected",
     "error",
@@ -23,6 +24,8 @@ def outcome(claim: ClaimRecord) -> str:
     """One of OUTCOMES. Inconclusive keeps its name even where it was foreseen."""
     if claim.status in ("unexpected", "error"):
         return claim.status
+    if claim.verdict == Verdict.VIOLATED and claim.control is None:
+        return "refuted"
     if claim.verdict == Verdict.VIOLATED:
         return "not reproduced" if isinstance(claim.finding, NotReproduced) else "erratum shown"
     return "weak" if claim.weak else str(claim.verdict)
@@ -31,7 +34,7 @@ def outcome(claim: ClaimRecord) -> str:
 def verdict_text(claim: ClaimRecord) -> str:
     if claim.status == "unexpected":
         return f"{claim.verdict} (unexpected)"
-    if outcome(claim) == "not reproduced":
+    if outcome(claim) in ("not reproduced", "refuted"):
         return outcome(claim)
     if claim.weak:
         return f"{claim.verdict} (weak)"
@@ -61,6 +64,8 @@ def useless_text(claim: ClaimRecord) -> str:
 
 
 def control_text(claim: ClaimRecord) -> str:
+    if claim.control is None:
+        return ""
     if claim.expected == Verdict.VIOLATED:
         name = "our finding" if isinstance(claim.finding, NotReproduced) else "correction"
         return f"{name} {'holds' if claim.control_is_caught else claim.control}"
@@ -123,14 +128,16 @@ def run_text(results: Results) -> str:
     work = (
         f"{number(run.evaluations, 2)} evaluations made or simulated, " if run.evaluations else ""
     )
-    return (
-        f"Profile {run.profile}, seed {run.seed}, {run.created[:10]}: "
-        f"{work}{run.seconds:.0f} s on {counted(run.jobs, 'core')}."
+    what = (
+        "A run of pytest" if run.profile == "pytest" else f"Profile {run.profile}, seed {run.seed}"
     )
+    return f"{what}, {run.created[:10]}: {work}{run.seconds:.0f} s on {counted(run.jobs, 'core')}."
 
 
 def command(results: Results, identifier: str) -> str:
     """It repeats one claim or exhibit, in a folder of its own."""
+    if own := next((claim.command for claim in results.claims if claim.id == identifier), None):
+        return own
     run = results.provenance
     words = ["ratecheck", "verify", identifier, "--profile", run.profile, "--seed", str(run.seed)]
     if run.claims_file:
@@ -142,11 +149,11 @@ def command(results: Results, identifier: str) -> str:
 
 
 def families_table(results: Results) -> Table:
-    rows = []
+    rows, shown = [], counts(results.claims)
     for family, claims in by_family(results).items():
-        cells = [str(counts(claims).get(name, "")) for name in OUTCOMES]
+        cells = [str(counts(claims).get(name, "")) for name in shown]
         rows.append([f"{family}/", results.families.get(family, ""), *cells])
-    return Table(header=["Family", "Subject", *map(str.capitalize, OUTCOMES)], rows=rows)
+    return Table(header=["Family", "Subject", *map(str.capitalize, shown)], rows=rows)
 
 
 def claims_table(claims: list[ClaimRecord]) -> Table:

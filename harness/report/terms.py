@@ -4,12 +4,13 @@ from ..core.stored import FARTHEST
 
 VERDICTS = {
     "consistent": "The data agree with the claim on the range measured, and the same check caught "
-    "its control. An experiment proves no theorem.",
+    "its control, if it has one. An experiment proves no theorem.",
     "weak": "The claim passed, but that says little: an algorithm that learns nothing passes too, "
     f"or the bound is over {FARTHEST} times away from the measurement.",
     "erratum shown": "A published statement is violated, while its corrected form holds.",
     "not reproduced": "A published finding fails on other data, or on our own rebuilding of the "
     "method. That shows no error in its source.",
+    "refuted": "A test expected this claim to be violated, and it was.",
     "inconclusive": "The data cannot tell, which is never a pass. It is called foreseen if the "
     "claim said beforehand that no affordable run would decide it.",
     "unexpected": "The verdict is the opposite of the one expected. A violation stands only if a "

@@ -11,12 +11,11 @@ from ...core.remarks import Remark, remark
 from ...core.runs import Floats
 from ..curve import Stretch, later_slope, stretch_of
 from ..guards import rare_runs
-from ..model import steadied
 from ..options import RateOptions
 from ..prepare import Cells
 from ..statistic import t_quantile
 from ..thresholds import ASTRAY, FAR_FALL, LISTED, MIN_NAMING_RUNS, RISE
-from .shapes import ORDERS, Shape, shapes_for
+from .shapes import ORDERS, Shape, classes, shapes_for
 from .weighing import Weighing
 from .writing import Factor, rounded
 
@@ -42,16 +41,17 @@ class NamedLine:
     def weighing(self) -> Weighing | None:
         """It is None if the data are too few, or cannot be trusted."""
         stretch, curve = self.stretch, self.stretch.curve
-        has_runs = self.cells.is_exact or curve.runs >= MIN_NAMING_RUNS
+        has_runs = self.cells.is_exact or self.options.timing or curve.runs >= MIN_NAMING_RUNS
         if len(curve.n) < 3 or not has_runs or rare_runs(stretch) is not None:
             return None
-        x, covariance = np.log(curve.n), steadied(curve.covariance, stretch.used.counts)
-        if (runs := stretch.typical_runs) > 1:  # this stands in for Student's tails
-            covariance = covariance * (t_quantile(runs / 2, 0.025) / 1.96) ** 2
+        steady = stretch.steady(self.options)
+        x, covariance = np.log(curve.n), steady.covariance
+        if steady.runs > 1:  # this stands in for Student's tails
+            covariance = covariance * (t_quantile(steady.runs / 2, 0.025) / 1.96) ** 2
         slope = float(np.clip(later_slope(x, curve.logs, covariance, 0.25)[0], -50, 50))
         is_iterated = not self.cells.axis.shrinks and curve.n[-1] < MOST_STEPS
         shapes = shapes_for(x, slope, self.is_change, is_iterated)
-        return Weighing.of(x, curve.logs, covariance, shapes)
+        return Weighing.of(x, curve.logs, covariance, classes(x) if self.options.timing else shapes)
 
     @cached_property
     def _ranked(self) -> list[tuple[Factor, float, int]]:
@@ -70,6 +70,7 @@ class NamedLine:
         factor = Factor(self.cells.axis, shape.power, shape.log, shape.loglog)
         if shape.kind == "power":
             power = rounded(multiple, min(error, 0.04)) if shape.is_any_power else shape.power
+            power += shape.bend
             return factor._replace(power=power + 0.0) if power < 0 or not self.is_change else None
         if shape.kind == "superlinear":
             order = shape.order if shape.order in ORDERS else self._measured_order(weighing)
@@ -121,7 +122,7 @@ class NamedLine:
             return None
         if self.is_change and later_slope(x, y, weighing.covariance)[0] > -ASTRAY:
             return remark("no-limit")
-        turns = weighing.weights * [shape.bend != 0 for shape in weighing.shapes]
+        turns = weighing.weights * [shape.kind in ("floor", "regime") for shape in weighing.shapes]
         shape, first = weighing.shapes[index := int(turns.argmax())], weighing.multiple(index)[0]
         if turns.sum() < 0.01 or shape.corner > x[-1]:
             slopes = (later_slope(x[:k], y[:k], weighing.covariance[:k, :k])[0] for k in _ends(x))
@@ -135,7 +136,7 @@ class NamedLine:
         x, covariance, logs = weighing.x, weighing.covariance, weighing.logs_of(index, weighing.x)
         left, error = later_slope(x, weighing.y - logs, covariance, 0.2)
         size = max(1.0, abs(later_slope(x, logs, covariance, 0.2)[0]))
-        allowed = ASTRAY * size * (2 if self.cells.axis.is_further else 1)
+        allowed = ASTRAY * size * (2 if self.cells.axis.is_further or self.options.timing else 1)
         return abs(left) > allowed + 2 * error
 
     @cached_property

@@ -118,7 +118,9 @@ class Product:
         found += [remark("levels-off")] * (found[0].name == "floor")
         if self.vaguest.misfit and len(self.lines) > 1:
             found.append(remark("along", axis=self.vaguest.cells.name))
-        if len(self.formulas) > 1:
+        if self.formulas and self.options.timing:
+            found.append(remark("caches"))
+        elif len(self.formulas) > 1:
             line = self.vaguest
             found.append(remark("separating", axis=line.cells.name, end=line.separating))
         if self.formulas and len(self.lines) > 1 and self._interaction[0] > RISE:

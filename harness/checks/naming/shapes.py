@@ -31,6 +31,10 @@ BENDS = (1 / 4, 1 / 3, 1 / 2, 2 / 3, 1, 1.5, 2, 3, 4, 8)  # changes of the slope
 ABRUPT = 6.0  # the sharpness of a corner such as that of min(1/n, 1/sqrt(n))
 LATE = 0.6  # the share of the range before which a change of regime counts as a transient
 REACH = 1.5  # from the slope at the end, within which exponents are tried
+# Running times, by their power and their logarithm's, and what caches add to that power.
+CLASSES = {(0, 0): 1, (0, 1): 0.5, (0.5, 0): 0.05, (1, 0): 1, (1, 1): 0.6, (1.5, 0): 0.03}
+CLASSES |= {(2, 0): 1, (2, 1): 0.1, (3, 0): 0.5, (4, 0): 0.1, (5, 0): 0.02, (6, 0): 0.01}
+CACHES = {0.0: 0.7, 0.1: 0.15, 0.2: 0.1, 0.3: 0.05}
 
 
 class Shape(NamedTuple):
@@ -50,13 +54,14 @@ class Shape(NamedTuple):
     bend: Any = 0.0  # the slope changes by so much around x = corner
     corner: Any = 0.0
     sharpness: Any = 1.0
+    caches: Any = 0.0  # what they add to the power of a running time
     shift: Any = 0.0  # a in log(n) + a, which fades too slowly to pass for a transient
 
     def fixed(self, x: Floats) -> Floats:
         logarithm = np.log(np.maximum(x + self.shift, 0.5))
         turn = np.logaddexp(0, self.sharpness * (x - self.corner)) / self.sharpness
         logarithms = self.log * logarithm + self.loglog * np.log(np.maximum(logarithm, 0.2))
-        return self.power * x + logarithms + self.bend * turn
+        return (self.power + self.caches) * x + logarithms + self.bend * turn
 
     def free(self, x: Floats, end: float) -> Floats:
         """For a power this is x. For an exponential it is its exponent, which is -1 at `end`."""
@@ -96,6 +101,18 @@ def shapes_for(x: Floats, slope: float, is_change: bool, is_iterated: bool) -> I
         weight, sharpness = REGIME / 4 / len(BENDS) / len(late), ABRUPT if is_abrupt else bend
         turn = {"bend": sign * bend, "corner": corner, "sharpness": sharpness}
         yield Shape("regime", weight, is_any_power=True, **turn)
+
+
+def classes(x: Floats) -> Iterator[Shape]:
+    """Give the shapes of running times, with or without a fixed cost or a term of lower order."""
+    corners = x[0] + np.ptp(x) * np.linspace(-0.2, 0.9, 12)
+    for ((power, log), weight), (caches, share) in product(CLASSES.items(), CACHES.items()):
+        shape = Shape("power", weight * share / 2, power, log, caches=caches)
+        yield shape
+        for bend, corner in product({power, min(power, 1)} - {0}, corners):
+            turn = {"power": power - bend, "bend": bend, "corner": corner, "sharpness": bend}
+            yield shape._replace(prior=shape.prior / len(corners), **turn)
+    yield Shape("exponential", 0.1, stretch=1.0)
 
 
 def simple_fractions(near: float) -> dict[float, float]:

@@ -11,6 +11,7 @@ from ..sheet import Sheet, reading
 from ..table import Choices, Table
 from . import benchopt, nevergrad, optuna, pycma, sb3, tensorboard, wandb
 from .lightning import with_hyperparameters
+from .timers import google, hyperfine, read_json
 from .traces import is_index, read_traces
 
 
@@ -23,6 +24,8 @@ def read_files(files: list[Path], choices: Choices, named: Collection[Path]) -> 
             tables += reading(path, partial(pycma.read, path, choices, path in named))
         elif path.suffix.lower() in (".npy", ".npz"):
             tables += reading(path, partial(read_arrays, path, choices))
+        elif (timed := reading(path, partial(_timings, path, choices))) is not None:
+            tables += timed
         elif sb3.wrote(sheet := reading(path, partial(open_sheet, path, choices))):
             monitors.append(sheet)
         elif path.name == "metrics.csv":
@@ -34,7 +37,16 @@ def read_files(files: list[Path], choices: Choices, named: Collection[Path]) -> 
     return tables + sb3.read(monitors, choices)
 
 
+def _timings(path: Path, choices: Choices) -> list[Table] | None:
+    if path.suffix.lower() == ".json":
+        return read_json(path, choices)
+    return google.read_text(path, choices) if path.is_file() else None
+
+
 def read_sheet(sheet: Sheet, choices: Choices) -> list[Table]:
+    for timer in (google, hyperfine):
+        if timer.wrote_sheet(sheet):
+            return reading(Path(sheet.name), partial(timer.read_sheet, sheet, choices))
     for tool in (optuna, nevergrad, benchopt, wandb):
         if tool.wrote(sheet):
             return tool.read(sheet, choices)

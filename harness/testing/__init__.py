@@ -1,0 +1,1 @@
+"""The plug-in that makes a run of pytest a nightly."""
