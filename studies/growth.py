@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from ratecheck import fit_rate
+from ratecheck.harness.checks.thresholds import TIMING
 from ratecheck.harness.claims.records import id_of, record_of
 from ratecheck.harness.core.stored import ClaimRecord, load_results
 from ratecheck.harness.report.write import write_report
@@ -40,8 +41,9 @@ def judged(timings: Path) -> list[ClaimRecord]:
                 "statement": f"The time of {name} is {claim}, where n is the {size}.",
                 "command": f"make bench ARGS='--bench {benchmark}'",
             }
-            # A kernel that turns quadratic may time out at its largest size.
-            if result.cause and result.measured and np.isinf(result.measured.values).any():
+            # A new square may show in the last step alone, or make that time out.
+            has_failed = result.measured and np.isinf(result.measured.values).any()
+            if result.cause and (has_failed or (result.excess or [0])[0] > TIMING.tolerance):
                 about["verdict"] = "error"
             records.append(record_of(result, id_of("growth", short), "The asv benchmarks", **about))
     return records

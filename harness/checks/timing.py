@@ -21,6 +21,7 @@ JITTER, WANDER = 0.08, 0.1  # of each logarithm, and of their random walk over a
 AS_IF_RUNS = 100  # this doubt is assumed and not measured, so its tails are normal
 GROWN = 3.0  # the factor by which a cost must rise, to stand clear of its fixed part
 FIXED_SHARE = 0.8  # of the least cost, which is taken off to see the growth at the end
+RISING = 0.23  # an excess at the end that may be the start of a square, if it still grows
 SUSTAINED = 6.0  # the last factor of n, over which a higher power must show
 LARGE = 1e5  # a size at which no fixed cost hides a square
 
@@ -46,7 +47,10 @@ def as_for_timings(answer: Result, curve: Curve, rate: Rate, side: int) -> Resul
         first = max(0, int(np.searchsorted(x, x[-1] - math.log(factor) + 1e-9)) - 1)
         return (np.diff(y - rate.log_shape(curve.n, side)) / np.diff(x))[first:]
 
-    if answer and excesses(np.log(np.exp(logs) - FIXED_SHARE), 3).mean() > TIMING.resolution:
+    last = excesses(logs, 2)
+    is_rising = last.mean() > RISING and last[-1] > last[0]
+    is_behind = excesses(np.log(np.exp(logs) - FIXED_SHARE), 3).mean() > TIMING.resolution
+    if answer and (is_rising or is_behind):
         return answer.withheld(Cause.DRIFT, "may-turn", verdict=answer.verdict)
     # A cache gives way within a step or two, while a higher power keeps every step steep.
     steps = excesses(logs, SUSTAINED)

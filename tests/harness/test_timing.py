@@ -119,7 +119,7 @@ def test_a_busy_machine_threads_and_waiting_are_read_rightly(
 
 def test_memory_counts_arrays_and_not_the_input():
     over, patient = {"n": [125, 250, 500, 1000]}, {"seconds": 1e6, "setup": np.ones}
-    outer = measure_memory(lambda x: np.outer(x, x).sum(), over, "O(n)", **patient)
+    outer = measure_memory(lambda x: np.ones((len(x), len(x))).sum(), over, "O(n)", **patient)
     assert outer.verdict == "violated"
     assert outer.data.value.max() == pytest.approx(8e6, rel=0.05)
     assert measure_memory(np.sum, over, "O(1)", **patient)
@@ -166,7 +166,12 @@ def test_two_files_are_not_pooled_and_a_wrong_name_lists_the_benchmarks(tmp_path
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("factors", "verdict"),
-    [([1, 1, 1], "consistent"), ([1, 10, 100], "violated"), ([1, 10, None], "error")],
+    [
+        ([1, 1, 1], "consistent"),
+        ([1, 10, 100], "violated"),
+        ([1, 10, None], "error"),
+        ([1, 1, 7], "error"),
+    ],
 )
 def test_a_kernel_that_turns_quadratic_turns_the_night_red(tmp_path, monkeypatch, factors, verdict):
     shutil.copytree(FILES / "asv", tmp_path / "asv")
