@@ -17,6 +17,7 @@ from .learners.polytope_billiard import sample_polytope
 from .learners.speculative import Speculative
 from .learners.version_space import bayes_point, sample_version_space
 from .optimizers.clop import CLOP
+from .optimizers.evolution import EDA, EvolutionStrategy
 from .optimizers.finite_differences import FiniteDifferences
 from .optimizers.hct import HCT
 from .optimizers.hoo import HOO
@@ -24,7 +25,7 @@ from .optimizers.ouct import OUCT, GreedyPosterior
 from .optimizers.qlr import QLR
 from .optimizers.reda import REDA
 from .optimizers.uhcma import UHCMA
-from .planning.finite_class import optimal_query
+from .planning.finite_class import optimal_query, planned_errors
 from .planning.grid_bellman import optimal_squared_distance
 from .problems.arms import Arms
 from .problems.corner import Corner
@@ -38,6 +39,7 @@ from .protocols import Algorithm, Problem
 __all__ = [
     "BAAL",
     "CLOP",
+    "EDA",
     "HCT",
     "HOO",
     "KLUCB",
@@ -55,6 +57,7 @@ __all__ = [
     "Corner",
     "DecayingGreedy",
     "EpsilonGreedy",
+    "EvolutionStrategy",
     "FiniteBAAL",
     "FiniteDifferences",
     "Function",
@@ -80,6 +83,7 @@ __all__ = [
     "hoeffding_race",
     "optimal_query",
     "optimal_squared_distance",
+    "planned_errors",
     "sample_polytope",
     "sample_version_space",
 ]

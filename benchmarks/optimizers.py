@@ -1,6 +1,19 @@
-from ratecheck.algorithms import CLOP, HCT, HOO, OUCT, QLR, UHCMA, FiniteDifferences, Peak, Sphere
+from ratecheck.algorithms import (
+    CLOP,
+    EDA,
+    HCT,
+    HOO,
+    OUCT,
+    QLR,
+    UHCMA,
+    EvolutionStrategy,
+    FiniteDifferences,
+    Peak,
+    Sphere,
+)
 
 OPTIMIZERS = {"QLR": QLR, "CLOP": CLOP, "UH-CMA": UHCMA, "finite differences": FiniteDifferences}
+OPTIMIZERS |= {"ES": EvolutionStrategy, "EDA": EDA}
 
 
 def sphere(seed):

@@ -31,6 +31,7 @@ __all__ = [
     "reda_evaluations",
     "reda_rate",
     "sphere_evaluations",
+    "van_trees_error",
 ]
 
 
@@ -152,6 +153,22 @@ def gaussian_evaluations(epsilon: float, delta: float, sigma: float, reach: floa
     require_between(0, 0.5, delta=delta)
     require_positive(epsilon=epsilon, sigma=sigma, reach=reach)
     return sigma**2 * _decision_divergence(delta) / (8 * (reach * epsilon) ** 2)
+
+
+def van_trees_error(
+    evaluations: float, dim: int, slope: float, variance: float, side: float
+) -> float:
+    """Lower bound: the mean squared distance to the optimum is d^2 / (n I + 4 pi^2 d / side^2).
+
+    Assumes Bernoulli losses whose mean depends on x - x* alone, has a gradient of length at most
+    `slope`, and gives a variance of at least `variance`. Then I = slope^2 / variance bounds the
+    trace of one evaluation's Fisher information, for any algorithm. The bound is on the worst
+    optimum in a cube of this side.
+    Source: the van Trees inequality (Gill and Levit 1995), with a squared cosine as the prior.
+    """
+    require_whole(1, dim=dim)
+    require_positive(evaluations=evaluations, slope=slope, variance=variance, side=side)
+    return dim**2 / (evaluations * slope**2 / variance + dim * (2 * math.pi / side) ** 2)
 
 
 def box_diagonal(cuts: int, dim: int) -> tuple[float, float]:

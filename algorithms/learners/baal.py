@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..inputs import Floats, Ints, as_array, as_choice, as_count
+from ..inputs import Floats, Ints, as_choice, as_count
 from ..jit import inlined, kernel
-from ..planning.tree_search import History, Search, SearchTree, run_walks
+from ..planning.tree_search import History, Search, SearchTree, best_scored, run_walks
 from ..vectors import dot
 from . import sphere_billiard as billiard
 from .committee import COMMITTEE, most_uncertain
@@ -71,13 +71,6 @@ def _committee_after(world: SeparatorWorld, history: History, rng: np.random.Gen
     walls = world.walls[: world.known + len(history)]
     space = VersionSpace(walls, world.ball.point, shrinking * world.length, world.ball.axes)
     return space.sample(COMMITTEE, rng)
-
-
-def best_scored(scores: ArrayLike, candidates: int, size: int) -> Ints:
-    values = as_array("the criterion's scores", scores)
-    if values.shape != (candidates,):
-        raise ValueError(f"a criterion must return {candidates} scores, not shape {values.shape}")
-    return np.argsort(-values, kind="stable")[:size]
 
 
 class BAAL(SeparatorLearner):

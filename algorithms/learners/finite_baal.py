@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from ..inputs import Floats, Ints, Seed, as_count, as_function, as_rng
 from ..jit import inlined, kernel
 from ..planning.finite_class import FiniteClass
-from ..planning.tree_search import History, Search, SearchTree, run_walks
+from ..planning.tree_search import History, Search, SearchTree, best_scored, run_walks
 from ..problems.base import BuiltInProblem
 from ..problems.finite import FiniteTarget
-from .baal import MAX_HORIZON, best_scored
+from .baal import MAX_HORIZON
 from .learner import Learner
 
 

@@ -21,6 +21,7 @@ from .regression import RegressionOptimizer
 MAX_POINTS = 60
 MAX_FITS = 100
 STEPS_PER_AXIS = 15  # of Metropolis's chain, for each sample
+ZOOM = 2.0  # the unit of the coordinates, in reaches of the search, once that is below the box's
 NEGLIGIBLE = -20.0  # a log weight
 
 
@@ -88,6 +89,7 @@ def _sample(
     caps: Floats,
     x: Floats,
     steps: Floats,
+    walls: Floats,
     design: Floats,
     features: Floats,
     rng: np.random.Generator,
@@ -99,7 +101,8 @@ def _sample(
             axis = turn % len(x)
             old = x[axis]
             x[axis] += steps[axis] * (2.0 * rng.random() - 1.0)
-            proposed = _log_weight(caps, x, features) if abs(x[axis]) <= 1.0 else -math.inf
+            is_inside = walls[0, axis] <= x[axis] <= walls[1, axis]
+            proposed = _log_weight(caps, x, features) if is_inside else -math.inf
             if proposed - current > -rng.standard_exponential():
                 current = proposed
             else:
@@ -132,7 +135,8 @@ class CLOP(RegressionOptimizer):
         self._locality = as_positive("locality", locality)
         self._start(quadratic_features(np.zeros((0, dim))))
         size = self._features.shape[1]
-        self._model = LocalModel(start_fit(size), np.zeros(dim), np.ones(dim), 0.5)
+        whole = np.zeros(dim), np.ones(dim)
+        self._model = LocalModel(start_fit(size), *whole, 0.5, *whole)
         points, losses = self._earlier(initial)
         if len(points):
             self._add_earlier(quadratic_features(self._scaled(points)), losses)
@@ -147,8 +151,8 @@ class CLOP(RegressionOptimizer):
     def intervals(self, level: float = 0.95) -> OptimumIntervals:
         """Intervals for the optimum's mean value, and for its place on each axis.
 
-        They come from the local quadratic model, so they assume one smooth peak. At a sharp tip,
-        the true value is better than they say.
+        They come from the local quadratic model, and assume one peak. The value's better end
+        allows for a peak as sharp as a cone.
         """
         losses, place = self._model.intervals((1 - as_fraction("level", level)) / 2)
         origin, span = self._scale.mapping
@@ -159,17 +163,24 @@ class CLOP(RegressionOptimizer):
         self._plan_rows(design, repeats, self._add_rows(quadratic_features(design)))
 
     def _refit(self) -> None:
-        features, dim = self._features, len(self.bounds)
-        points, size = features.shape
+        """Fit in coordinates that follow the search.
+
+        In the box's own, a narrow peak has huge coefficients. The prior would forbid them, so that
+        the search would stall, and its features would be equal up to round-off.
+        """
+        dim, unit = len(self.bounds), np.minimum(1.0, ZOOM * self._model.reach)
+        origin = np.where(unit < 1, self._model.centre, 0.0)
+        tried = (self._features[:, 1 : 1 + dim] - origin) / unit
+        points, size = (features := quadratic_features(tried)).shape
         caps, work = np.empty((MAX_FITS, size)), np.empty((3, points))
         data, fit = (features, self._trials, self._losses, np.empty((3, 1))), start_fit(size)
         caps = caps[: _localise(fit, start_fit(1), data, self._locality, caps, work)]
 
-        shares, tried = (work[1] + 1e-300) / (work[1] + 1e-300).sum(), features[:, 1 : 1 + dim]
-        centre = shares @ tried
-        steps = 3 * np.sqrt(shares @ (tried - centre) ** 2) + 1e-9
-        self._model = LocalModel(fit, centre, steps, (work[2].sum() + 0.5) / (work[1].sum() + 1))
+        shares = (work[1] + 1e-300) / (work[1] + 1e-300).sum()
+        steps = 3 * np.sqrt(shares @ (tried - (centre := shares @ tried)) ** 2) + 1e-9 / unit
+        mean_loss = (work[2].sum() + 0.5) / (work[1].sum() + 1)
+        self._model = LocalModel(fit, origin + unit * centre, unit * steps, mean_loss, origin, unit)
         repeats = spread_over(self._next_size(), max(MAX_POINTS, 2 * size))
-        design = np.empty((len(repeats), dim))
-        _sample(caps, np.clip(centre, -1, 1), steps, design, np.empty(size), self._rng)
-        self._plan_points(design, repeats)
+        design, walls = np.empty((len(repeats), dim)), (np.array([[-1], [1]]) - origin) / unit
+        _sample(caps, np.clip(centre, *walls), steps, walls, design, np.empty(size), self._rng)
+        self._plan_points(np.clip(origin + unit * design, -1, 1), repeats)

@@ -30,7 +30,8 @@ class HCT(Optimizer):
 
     Args:
         nu, rho: a cell that was halved h times has the diameter nu * rho^h. The default rho,
-            2^(-1/dim), suits a Lipschitz function.
+            2^(-1/dim), suits a Lipschitz function. By default nu is ln(t) / 2, which in the end
+            exceeds any Lipschitz constant.
         dissimilarity: instead, a function of x and y that depends on x - y alone. A cell's
             diameter is its value between opposite corners.
         c, delta: a mean of k losses is trusted to c sqrt(ln(t / delta) / k), with t rounded up to
@@ -67,13 +68,14 @@ class HCT(Optimizer):
         self.tree = HctTree(
             nodes=np.zeros(64, NODE),
             counters=np.zeros(6, np.int64),
-            spread=np.zeros(1),
+            spread=np.zeros(2),
             sides=np.zeros(deepest(cells), np.int64),
             point=np.zeros(len(self.bounds)),
             cells=cells,
             c=as_positive("c", c),
             delta=as_fraction("delta", delta),
             has_episodes=as_flag("episodes", episodes),
+            is_growing=nu is None and dissimilarity is None,
             key=int(self._rng.integers(2**62)),
         )
         hct_tree.start(self.tree)
@@ -115,7 +117,7 @@ class HCT(Optimizer):
 
     def _safest(self, nodes: Any) -> int:
         counts = nodes["count"]
-        return int(np.argmax(nodes["total"] / counts - self.tree.spread / np.sqrt(counts)))
+        return int(np.argmax(nodes["total"] / counts - self.tree.spread[0] / np.sqrt(counts)))
 
     def _busiest(self, nodes: Any) -> int:
         return int(np.lexsort((nodes["total"], nodes["count"]))[-1])

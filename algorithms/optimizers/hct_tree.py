@@ -37,13 +37,14 @@ ROUNDS, DOUBLING, EPISODES, SIZE, CHOSEN, PLAYS_LEFT = range(6)
 class HctTree(NamedTuple):
     nodes: Any  # (capacity,) of NODE, parents first
     counters: Ints  # (6,) ROUNDS told, t+, EPISODES begun, SIZE, the node CHOSEN, its PLAYS_LEFT
-    spread: Floats  # (1,) the radius of a node that was played once
+    spread: Floats  # (2,) the radius of a node that was played once, and the diameters' factor
     sides: Ints  # (deepest,) 1 where the path to the chosen node turns right
     point: Floats  # (dim,) its centre
     cells: Cells
     c: float
     delta: float
     has_episodes: bool
+    is_growing: bool  # the smoothness is unknown, so the diameters grow with ln(t+)
     key: int  # of the coins that break ties
 
 
@@ -51,7 +52,9 @@ class HctTree(NamedTuple):
 def _is_resolved(tree: HctTree, index: int) -> bool:
     """Whether more plays of this centre would say less than the cell's size leaves open."""
     node = tree.nodes[index]
-    return node.count * tree.cells.diameters[node.level] ** 2 >= tree.spread[0] ** 2
+    return (
+        node.count * (tree.spread[1] * tree.cells.diameters[node.level]) ** 2 >= tree.spread[0] ** 2
+    )
 
 
 @inlined
@@ -61,7 +64,7 @@ def _refresh(tree: HctTree, index: int) -> None:
     node, bound = nodes[index], math.inf
     if node.count > 0:
         radius = tree.spread[0] / math.sqrt(node.count)
-        bound = node.total / node.count + radius + tree.cells.diameters[node.level]
+        bound = node.total / node.count + radius + tree.spread[1] * tree.cells.diameters[node.level]
     if node.left != ROOT:
         bound = min(bound, max(nodes[node.left].bound, nodes[node.left + 1].bound))
     node.bound = bound
@@ -81,6 +84,7 @@ def _double(tree: HctTree) -> None:
     """Move t+ on, which widens every radius."""
     tree.counters[DOUBLING] = max(1, 2 * tree.counters[DOUBLING])
     tree.spread[0] = tree.c * math.sqrt(math.log(tree.counters[DOUBLING]) - math.log(tree.delta))
+    tree.spread[1] = max(1.0, tree.is_growing * math.log(tree.counters[DOUBLING]) / 2)
     for index in range(tree.counters[SIZE] - 1, ROOT, -1):
         _refresh(tree, index)
 

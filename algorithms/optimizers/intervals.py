@@ -9,6 +9,7 @@ from ..inputs import Floats
 from .logistic import LogisticFit, pairs, quadratic_features, sigmoid
 
 DRAWS = 20_000
+CONE = 2.5  # a cone's tip lies up to so many times as far below the mean as a fitted quadratic's
 FEWEST_PEAKS = 200  # among the draws, to say more of the place than the search itself does
 
 
@@ -24,6 +25,8 @@ class LocalModel(NamedTuple):
     centre: Floats  # (dim,) of the weighted points
     reach: Floats  # (dim,) from there, beyond which the search has ruled the optimum out
     mean_loss: float  # of the weighted points
+    origin: Floats  # (dim,) with `unit`, the coordinates of the fit
+    unit: Floats
 
     def intervals(self, tail: float) -> tuple[Floats, Floats]:
         """The two ends for the least loss, and for its place."""
@@ -35,16 +38,18 @@ class LocalModel(NamedTuple):
         hessians[:, *pairs(dim)] = thetas[:, 1 + dim :]
         hessians += hessians.transpose(0, 2, 1)
         region = np.clip([self.centre - self.reach, self.centre + self.reach], -1, 1)
+        centre, (low, high) = ((each - self.origin) / self.unit for each in (self.centre, region))
         # The optimum is no worse than the centre, whatever the model's shape.
-        worst = np.quantile(thetas @ quadratic_features(self.centre[None])[0], 1 - tail)
+        worst = np.quantile(thetas @ quadratic_features(centre[None])[0], 1 - tail)
         has_peak = np.linalg.eigvalsh(hessians)[:, 0] > 0
         if has_peak.sum() < FEWEST_PEAKS:
             return np.array([0.0, sigmoid(worst)]), region
         thetas, hessians = thetas[has_peak], hessians[has_peak]
-        places = np.linalg.solve(hessians, -thetas[:, 1 : 1 + dim, None])[..., 0].clip(*region)
+        places = np.linalg.solve(hessians, -thetas[:, 1 : 1 + dim, None])[..., 0].clip(low, high)
         least = np.quantile(np.sum(quadratic_features(places) * thetas, axis=1), tail)
         # The loss itself may be the quadratic. It can then reach 0, which no logit does.
         mean = self.mean_loss
         straight = mean + mean * (1 - mean) * (least - math.log(mean / (1 - mean)))
-        best = max(0.0, min(sigmoid(least), straight, sigmoid(worst)))
+        best = min(sigmoid(least), straight, sigmoid(worst))
+        best, places = max(0.0, mean - CONE * (mean - best)), self.origin + self.unit * places
         return np.array([best, sigmoid(worst)]), np.quantile(places, [tail, 1 - tail], axis=0)

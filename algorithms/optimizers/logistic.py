@@ -67,6 +67,22 @@ def _invert(matrix: Floats) -> None:
 
 
 @kernel
+def _misfit(
+    fit: LogisticFit, features: Floats, trials: Floats, losses: Floats, size: float
+) -> float:
+    """Give minus the log posterior, after this share of the step."""
+    total = 0.0
+    for index in range(len(fit.theta)):
+        total += (fit.theta[index] - size * fit.step[index]) ** 2 / (2.0 * PRIOR_VARIANCE)
+    for point, row in enumerate(features):
+        if trials[point] > 0.0:
+            logit = short_dot(fit, row, fit.theta) - size * short_dot(fit, row, fit.step)
+            softplus = max(logit, 0.0) + math.log1p(math.exp(-abs(logit)))
+            total += trials[point] * softplus - losses[point] * logit
+    return total
+
+
+@kernel
 def refit(fit: LogisticFit, features: Floats, trials: Floats, losses: Floats) -> None:
     """Newton's method. `losses` are sums over `trials`, and both may be weighted."""
     theta, hessian, gradient, step, indices = fit
@@ -98,4 +114,9 @@ def refit(fit: LogisticFit, features: Floats, trials: Floats, losses: Floats) ->
         for point, row in enumerate(features):
             if trials[point] > 0.0:
                 change = max(change, abs(short_dot(fit, row, step)))
-        add_multiple(theta, -1.0 if change < 0.5 else -math.log1p(change) / change, step)
+        safe, size = 1.0 if change < 0.5 else math.log1p(change) / change, 1.0
+        if safe < 0.25:  # far points make it far too cautious, so try longer steps first
+            start = _misfit(fit, features, trials, losses, 0.0)
+            while size > safe and not _misfit(fit, features, trials, losses, size) < start:
+                size /= 4.0
+        add_multiple(theta, -max(safe, size) if safe < 0.25 else -safe, step)

@@ -5,12 +5,14 @@ It needs the function's shape, and looks only for its place: the chance of a los
 """
 
 from abc import abstractmethod
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..inputs import Floats, Seed, as_array, as_choice, as_count
+from ..inputs import Floats, Ints, Seed, as_array, as_choice, as_count
 from ..jit import kernel
 from ..planning.posterior import (
     SAMPLERS,
@@ -20,13 +22,14 @@ from ..planning.posterior import (
     clipped_square,
     loss_chances,
 )
-from ..planning.tree_search import Search, SearchTree, run_walks
+from ..planning.tree_search import History, Search, SearchTree, best_scored, run_walks
 from ..problems.box import BoxProblem
 from ..vectors import assign
 from .optimizer import Optimizer
 
 POOL_PER_AXIS = 30
 MAX_DIM = 16
+Criterion = Callable[[Floats, Floats, Floats], ArrayLike]
 
 
 class BayesianOptimizer(Optimizer):
@@ -124,14 +127,17 @@ class BayesianOptimizer(Optimizer):
         return False
 
 
+def variance_drops(chances: Floats, optima: Floats, weights: Floats) -> Floats:
+    """Give what one evaluation of each point is expected to take off the posterior's variance."""
+    chance, shift = chances @ weights, chances @ (weights[:, None] * (optima - weights @ optima))
+    return np.sum(shift**2, axis=1) / (chance * (1 - chance))
+
+
 class GreedyPosterior(BayesianOptimizer):
     """Asks for the point whose outcome is expected to leave the least posterior variance."""
 
     def _choose(self) -> int:
-        centred = self._optima - self._weights @ self._optima
-        chance = self._chances @ self._weights
-        shift = self._chances @ (self._weights[:, None] * centred)
-        return int(np.argmax(np.sum(shift**2, axis=1) / (chance * (1 - chance))))
+        return int(np.argmax(variance_drops(self._chances, self._optima, self._weights)))
 
 
 class OptimumWorld(NamedTuple):
@@ -196,6 +202,12 @@ class OUCT(BayesianOptimizer):
 
     Past the horizon it plans for one more. With one simulation it asks random points. The other
     options are those of `BayesianOptimizer`.
+
+    Args:
+        criterion: the order in which points are considered: "uniform", "greedy" for that of
+            `GreedyPosterior`, or a function that scores each point, the highest first. It gets the
+            chances of a loss with a row for each point and a column for each particle, the
+            particles as rows, and their weights.
     """
 
     def __init__(
@@ -205,9 +217,12 @@ class OUCT(BayesianOptimizer):
         simulations: int = 1024,
         *,
         widening: float = 0.25,
+        criterion: str | Criterion = "uniform",
         **options: Any,
     ) -> None:
         super().__init__(bounds, **options)
+        named = {"uniform": None, "greedy": variance_drops}
+        self._score = criterion if callable(criterion) else as_choice("criterion", criterion, named)
         self._horizon = as_count("horizon", horizon, most=1000)
         self._search = Search.checked(simulations, widening, "simulations")
 
@@ -217,4 +232,15 @@ class OUCT(BayesianOptimizer):
         known = self._chances, self._optima.T.copy(), self._weights.cumsum(), belief
         world = OptimumWorld(*known, self._uses_mean, left, np.zeros(1, np.int64), belief.copy())
         actions, work = len(self._chances), left * len(belief) + self._optima.size
-        return int(self._search.best_actions(_walker, world, work, actions, left, self._rng)[0])
+        search = partial(self._search.best_actions, propose=self._score and self._rank)
+        return int(search(_walker, world, work, actions, left, self._rng)[0])
+
+    def _rank(self, history: History, size: int) -> Ints:
+        assert self._score is not None
+        weights = self._weights.copy()
+        for action, is_loss in history:
+            weights *= self._chances[action] if is_loss else 1 - self._chances[action]
+            weights /= weights.sum()
+        return best_scored(
+            self._score(self._chances, self._optima, weights), len(self._chances), size
+        )

@@ -3,10 +3,13 @@
 Three points on the box's longest axis race until one is surely worse than another, and the part
 of the box that is nearer to the worse one is cut away. This is sound only if the function
 increases with the Euclidean distance to its optimum: on a tilted ellipse the optimum gets lost.
+An audit, which is our own, then finds a race that leads out of the box.
 """
 
 import math
+import warnings
 from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,13 +17,18 @@ from numpy.typing import ArrayLike
 from ..bandits.race import ARMS, RULES, RaceRule, pull_one_by_one, race_result, record, start_race
 from ..bandits.race_jump import jump_ahead
 from ..base import Oracle
-from ..inputs import Floats, Seed, as_choice, as_count, as_fraction, as_positive
+from ..inputs import Floats, Seed, as_choice, as_count, as_flag, as_fraction, as_positive
 from ..interrupts import Uninterrupted
 from ..problems.box import BoxProblem
 from ..problems.noise import BERNOULLI
 from .optimizer import Optimizer
 
 MAX_EVALUATIONS = 10**18
+SUSPECT, NARROW = 3, 1 / 8  # cuts in a row, and a share of the side, that call for an audit
+CONTRADICTION = (
+    "R-EDA's races contradict each other, so the function is no sphere and the optimum may have "
+    "been cut away. Its box is withheld. Use CLOP or FiniteDifferences."
+)
 
 
 def kept_fraction(good: int, bad: int) -> tuple[float, float]:
@@ -34,6 +42,10 @@ class REDA(Optimizer):
 
     `race` is bernstein (as published), bernstein-strict or hoeffding. R-EDA draws nothing at
     random: `seed` is there so that all optimisers can be built alike.
+
+    With `audit`, a few further races test whether the cuts were sound. If one was not,
+    `is_contradicted` becomes true, a warning says so, and `box` is withheld. The published
+    algorithm has no audit.
     """
 
     _chunk = 10_000_000
@@ -45,6 +57,7 @@ class REDA(Optimizer):
         delta: float = 0.05,
         *,
         race: str | RaceRule = "bernstein",
+        audit: bool = True,
         loss_range: tuple[float, float] = (0.0, 1.0),
         maximize: bool = False,
         seed: Seed = None,
@@ -55,12 +68,17 @@ class REDA(Optimizer):
         # Widths, unlike a second corner, keep ties between sides exact.
         self._corner = self.bounds[:, 0].copy()
         self._widths = self.bounds[:, 1] - self._corner
-        self.cuts = 0
+        self.cuts, self.is_contradicted = 0, False
+        self._is_audited = as_flag("audit", audit)
+        self._pressing = np.zeros(len(self.bounds), int)  # cuts in a row to one side, with its sign
+        self._audits: list[Floats] = []  # the arms of each, from a wall outward
         self._start_race()
 
     @property
     def box(self) -> Floats:
-        """What is left of the bounds, in the same form."""
+        """What is left of the bounds, in the same form; or all of them, if it `is_contradicted`."""
+        if self.is_contradicted:
+            return self.bounds.copy()
         return np.column_stack([self._corner, self._corner + self._widths])
 
     @property
@@ -105,16 +123,44 @@ class REDA(Optimizer):
         low, width = self._corner[axis], self._widths[axis]
         # Rounding must not carry an arm out of the user's box.
         self._arms[::2, axis] = low, min(low + width, self.bounds[axis, 1])
+        self._arms = self._audits[-1] if self._audits else self._arms
         eta = 6 * self._delta / (math.pi * (self.cuts + 1)) ** 2  # sums to delta
         self._race = start_race(self._rule, eta)
 
     def _cut(self) -> None:
         result = race_result(self._race, decided=True)
-        start, end = kept_fraction(result.good, result.bad)
-        self._corner[self._axis] += start * self._widths[self._axis]
-        self._widths[self._axis] *= end - start
-        self.cuts += 1
+        if self._audits:
+            self._audits.pop()
+            if result.good > result.bad:
+                self.is_contradicted, self._is_audited, self._audits = True, False, []
+                warnings.warn(CONTRADICTION, stacklevel=2)
+        else:
+            (start, end), before = kept_fraction(result.good, result.bad), self._widths[self._axis]
+            self._corner[self._axis] += start * before
+            self._widths[self._axis] *= end - start
+            self.cuts += 1
+            if self._is_audited:
+                self._plan_audits(1 if start else -1, before)
         self._start_race()
+
+    def _plan_audits(self, side: int, before: float) -> None:
+        """A cut is sound if the loss rises beyond its wall, wherever the other coordinates lie.
+
+        That is tried once from both ends of the other axes, and whenever the cuts keep pressing
+        against one wall.
+        """
+        axis, centre, (low, high) = self._axis, self.recommend(), self.bounds.T
+        pressing = self._pressing[axis] = side + self._pressing[axis] * (
+            side * self._pressing[axis] > 0
+        )
+        lines = [(centre, side)] * bool(pressing % SUSPECT == 0)
+        if (width := self._widths[axis]) <= NARROW * (high - low)[axis] < before and len(low) > 1:
+            lines += product((low, high), (-1, 1))
+        for through, outward in lines:
+            arms = np.array([through] * ARMS)
+            arms[:, axis] = centre[axis] + outward * width * (0.5 + np.arange(ARMS))
+            if low[axis] <= arms[-1, axis] <= high[axis]:
+                self._audits.append(arms)
 
     def _ask(self) -> Floats:
         return self._arms[self.evaluations % ARMS]

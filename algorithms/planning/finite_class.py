@@ -95,3 +95,32 @@ def optimal_query(
     everything, horizon = np.arange(len(hypotheses.prior)), as_count("horizon", horizon, most=100)
     errors = np.array([after(everything, instance, horizon) for instance in instances])
     return OptimalQuery(int(errors.argmin()), float(errors.min()), errors)
+
+
+def planned_errors(
+    table: ArrayLike, horizon: int, *, prior: ArrayLike | None = None, worst_case: bool = False
+) -> Floats:
+    """Give the error on each hypothesis of the queries that are best under a prior.
+
+    With `worst_case`, they minimise the largest error instead (Rolet 2010, section 11.3). The
+    learner ends with a majority vote under the prior in both cases.
+    """
+    hypotheses = FiniteClass.of(table, prior, None)
+
+    @cache
+    def errors(key: bytes, left: int) -> Floats:
+        if errors.cache_info().misses > MAX_STATES:
+            raise ValueError(f"this class has over {MAX_STATES:,} states: lower the horizon")
+        alive, own = np.frombuffer(key, np.int64), np.zeros(len(hypotheses.prior))
+        codes = hypotheses.codes[alive]
+        if not (left and len(useful := np.flatnonzero(np.ptp(codes, axis=0)))):
+            own[alive] = (codes != hypotheses.votes(alive).argmax(axis=0)) @ hypotheses.weights
+            return own
+        plans = (
+            sum((errors(part.tobytes(), left - 1) for part in hypotheses.split(alive, x)), own)
+            for x in useful.tolist()
+        )
+        return min(plans, key=lambda each: (worst_case * each.max(), each @ hypotheses.prior))
+
+    everything = np.arange(len(hypotheses.prior))
+    return errors(everything.tobytes(), as_count("horizon", horizon, most=100))

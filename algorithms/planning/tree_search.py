@@ -15,9 +15,10 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..bandits.ucb_tuned import tuned_index
-from ..inputs import Ints, as_count, as_positive
+from ..inputs import Ints, as_array, as_count, as_positive
 from ..interrupts import at_once
 from ..jit import inlined, template
 
@@ -170,6 +171,13 @@ class Search:
             spare = propose([], size) if propose else rng.choice(actions, size, replace=False)
             chosen = list(dict.fromkeys([*chosen, *spare.tolist()]))[:size]
         return np.array(chosen)
+
+
+def best_scored(scores: ArrayLike, candidates: int, size: int) -> Ints:
+    values = as_array("the criterion's scores", scores)
+    if values.shape != (candidates,):
+        raise ValueError(f"a criterion must return {candidates} scores, not shape {values.shape}")
+    return np.argsort(-values, kind="stable")[:size]
 
 
 def _children(tree: SearchTree, parent: int) -> Iterator[int]:

@@ -24,6 +24,7 @@ class Landscape(NamedTuple):
     c: float
     gamma: float
     ceiling: float = math.inf
+    skew: float = 0.0  # the share by which an offset counts less on the negative side
 
 
 @inlined
@@ -35,6 +36,8 @@ def radius(landscape: Landscape, x: Floats) -> float:
             offset = 0.0
             for other in range(len(x)):
                 offset += stretch[axis, other] * (x[other] - optimum[other])
+        if landscape.skew and offset < 0.0:
+            offset *= 1.0 - landscape.skew
         total = total + offset * offset if landscape.shape == SPHERE else max(total, abs(offset))
     return math.sqrt(total) if landscape.shape == SPHERE else total
 

@@ -20,6 +20,7 @@ class Sphere(BoxProblem):
 
     The default box is the cube of diagonal 1. `transform` is any increasing function. With a
     matrix `stretch`, the distance is `|stretch @ (x - optimum)|`, whose level sets are ellipses.
+    With `skew`, a negative offset on any axis counts less by that share, which breaks the symmetry.
     `noise` is bernoulli, gaussian, uniform, multiplicative or none, and `sigma` the standard
     deviation where the law has a free one. A Bernoulli mean above 1 is refused unless `clip` is
     set, because the flat top changes the bounds. `oracle` is "value" or "gradient": see
@@ -35,6 +36,7 @@ class Sphere(BoxProblem):
         gamma: float = 0.4,
         transform: Callable[[float], float] | None = None,
         stretch: ArrayLike | None = None,
+        skew: float = 0.0,
         oracle: str = "value",
         noise: str | None = None,
         sigma: float = 0.1,
@@ -61,8 +63,10 @@ class Sphere(BoxProblem):
                 raise ValueError(f"stretch must be an invertible {dim} by {dim} matrix")
             self._reach *= float(np.linalg.norm(matrix, 2))
         law = as_positive("p", p), as_number("c", c), as_positive("gamma", gamma)
+        if not 0 <= as_number("skew", skew) < 1:
+            raise ValueError(f"skew must lie in [0, 1), not {skew}")
         ceiling = 1.0 if as_flag("clip", clip) else math.inf
-        self._shape = Landscape(SPHERE, self.optimum, matrix, *law, ceiling)
+        self._shape = Landscape(SPHERE, self.optimum, matrix, *law, ceiling, float(skew))
         self._transform = None if transform is None else as_function("transform", transform)
         self.landscape = self._shape if transform is None else None
         self._check_profile()
@@ -92,7 +96,7 @@ class Sphere(BoxProblem):
         return self._profile(radius(self._shape, x))
 
     def _gradient(self, x: Floats) -> Floats:
-        if self._transform is not None or self._has_users_mean():
+        if self._transform is not None or self._shape.skew or self._has_users_mean():
             return super()._gradient(x)
         shape, r = self._shape, radius(self._shape, x)
         if r == 0 or profile(shape, r) >= shape.ceiling:

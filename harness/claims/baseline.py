@@ -175,7 +175,7 @@ def pinned(results: Results, earlier: Results | None) -> Results:
     claims = {claim.id: claim for claim in (*current, *map(_bare, results.claims))}
     families = (earlier.families if earlier else {}) | results.families
     kept = {"claims": [*claims.values()], "families": families, "exhibits": [], "comparison": None}
-    return results.model_copy(update=kept)
+    return results.model_copy(update=kept | {"main_results": []})
 
 
 def _bare(claim: ClaimRecord) -> ClaimRecord:

@@ -11,10 +11,12 @@ from pathlib import Path
 from types import ModuleType
 
 from ..checks.thresholds import NIGHTLY_ERROR_BUDGET
-from ..core.stored import family_of
+from ..core.stored import MainResult, family_of
 from ..runner.user_code import import_file
 from . import families
 from .claim import Claim, Exhibit
+from .main_results import MAIN_RESULTS
+from .origins import origin_of
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Catalogue:
     registered: int  # claims in the whole profile, before any pattern
     file: str | None = None  # a user's claims file, as it was typed
     reserve: Sequence[Claim] = ()  # of the nightly profile, for a pattern that matches only them
+    main_results: Sequence[MainResult] = ()
 
     @classmethod
     def of(cls, modules: Sequence[ModuleType], profile: str) -> "Catalogue":
@@ -63,7 +66,7 @@ class Catalogue:
         asked = [claim for claim in self.reserve if chosen & {*_ids([claim])}]
         chosen |= {claim.id for exhibit in exhibits for claim in exhibit.claims}
         claims = [claim for claim in self.claims if chosen & {*_ids([claim])}] + asked
-        return replace(self, claims=claims, exhibits=exhibits)
+        return replace(self, claims=claims, exhibits=exhibits, main_results=())
 
 
 def built_in_modules() -> list[ModuleType]:
@@ -73,12 +76,18 @@ def built_in_modules() -> list[ModuleType]:
 
 def load_catalogue(claims_file: Path | None, profile: str) -> Catalogue:
     if claims_file is None:
-        return Catalogue.of(built_in_modules(), profile)
+        whole = Catalogue.of(built_in_modules(), profile)
+        claims, reserve = ([*map(_marked, each)] for each in (whole.claims, whole.reserve))
+        return replace(whole, claims=claims, reserve=reserve, main_results=MAIN_RESULTS)
     module = import_file(claims_file)
     claims = getattr(module, "CLAIMS", None)
     if not (claims and isinstance(claims, list) and all(isinstance(c, Claim) for c in claims)):
         raise ValueError(f"{claims_file} must define CLAIMS, a list of Claim objects")
     return replace(Catalogue.of([module], profile), file=claims_file.as_posix())
+
+
+def _marked(claim: Claim) -> Claim:
+    return replace(claim, origin=origin_of(claim.id))
 
 
 def _ids(claims: Sequence[Claim]) -> list[str]:

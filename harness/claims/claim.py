@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Protocol, runtime_checkable
+from typing import ClassVar, Protocol, get_args, runtime_checkable
 
 from ..core.figure import Panel, Table
-from ..core.stored import ID_PATTERN, ClaimRecord, Erratum, NotReproduced
+from ..core.stored import ID_PATTERN, ClaimRecord, Erratum, NotReproduced, Origin
 from ..core.verdict import Verdict
 from ..result import Result
 from ..runner.evidence import Evidence
@@ -54,6 +54,7 @@ class Claim:
             nothing. If the check passes with one of them, the claim is weak. Where an algorithm
             runs on a built-in problem, a random one and one that never moves are the default.
         replaces: ids of earlier releases, which go on selecting this claim.
+        origin: "theorem", "replication" of an experiment, or one's own "description" of the data.
     """
 
     id: str
@@ -66,6 +67,7 @@ class Claim:
     finding: Erratum | NotReproduced | None = None
     useless: Mapping[str, Measure] | None = None
     replaces: Sequence[str] = ()
+    origin: Origin | None = None
 
     def __post_init__(self) -> None:
         if not re.fullmatch(ID_PATTERN, self.id) or len(self.id) > 120:
@@ -74,6 +76,8 @@ class Claim:
             )
         if self.expected not in list(Verdict):
             raise ValueError(f"{self.id}: expected must be one of {', '.join(Verdict)}")
+        if self.origin not in (None, *get_args(Origin)):
+            raise ValueError(f"{self.id}: origin must be one of {', '.join(get_args(Origin))}")
         if self.finding and self.expected != Verdict.VIOLATED:
             raise ValueError(f'{self.id}: a claim with a finding needs expected="violated"')
         if not all(isinstance(each, Measure) for each in (self.useless or {}).values()):

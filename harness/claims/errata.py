@@ -12,28 +12,6 @@ SANDWICH = Erratum(
     "thresholds are pairwise at least ε apart. The printed inequality would then say that 11 ≤ 5.",
 )
 
-REWARD_SIGN = Erratum(
-    printed="The reward of a tree walk is the generalisation error of the hypothesis learned, and "
-    "the search follows the branch with the largest upper confidence bound on that reward.",
-    right="The reward should fall as the error grows, for instance as 1 - error. Section 4.1 does "
-    "minimise the error, and the errors reported in section 6.1 fall as the search grows, so the "
-    "slip appears to be in the text alone.",
-    why="A search that maximises the error looks for the least informative queries. On a class of "
-    "six hypotheses, small enough to solve exactly, it settles on a policy with an error of 5/24, "
-    "where the optimum is 2/24.",
-)
-
-HALF_SPHERE_REBOUND = Erratum(
-    printed="A rebound direction drawn at random from the half-sphere is presented as an accurate "
-    "approximation of Knudsen's law, under which the billiard samples its domain uniformly.",
-    right="A direction that is uniform on the half-sphere leaves a bias towards the walls, "
-    "however long the path. Knudsen's law, which weights each direction by its cosine with the "
-    "wall's normal, has no such bias and costs only one more random number.",
-    why="The uniform draw gives too much weight to grazing directions, which keep the path near "
-    "the wall. In the unit disc, the mean squared distance from the centre tends to 5/9, where "
-    "the uniform law has 1/2.",
-)
-
 EQ_5_6 = Erratum(
     printed="Equation 5.6 restates Theorem 2 as a lower bound of C log(M/ε) / log λ on the number "
     "of rounds with batches of λ queries, whatever the VC dimension.",
@@ -103,7 +81,8 @@ MCMC_RATIO = Erratum(
     printed="The Markov chain of section 10.3.2 accepts a move with a probability given by the "
     "posterior density of the current point over that of the proposed point.",
     right="The ratio should be the other way up, with the proposed point in the numerator. OUCT's "
-    "main results use rejection sampling, and are not affected.",
+    "main results use rejection sampling, and are not affected. The slip may explain the poor "
+    "results of the chain, which section 10.3.3 puts down to its tuning.",
     why="As printed, the chain accepts every move to a less likely point, so it gathers where the "
     "posterior is smallest. In an example with six observations, its mean is 0.90, whereas "
     "numerical integration and the corrected chain both give 0.11.",

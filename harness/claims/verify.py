@@ -73,6 +73,7 @@ def verify(
         families={name: title for name, title in catalogue.titles.items() if name in shown},
         claims=list(records.values()),
         exhibits=exhibits,
+        main_results=list(catalogue.main_results),
     )
 
 
@@ -154,7 +155,7 @@ def _record(
     about = {
         **{
             name: getattr(claim, name)
-            for name in ("id", "statement", "source", "expected", "finding")
+            for name in ("id", "statement", "source", "expected", "finding", "origin")
         },
         "kind": claim.check.kind,
         "replaces": list(claim.replaces),

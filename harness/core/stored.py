@@ -33,6 +33,7 @@ ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]*(/[A-Za-z0-9][A-Za-z0-9_.-]*)+$"
 
 Id = Annotated[str, StringConstraints(pattern=ID_PATTERN, max_length=120)]
 Outcome = Verdict | Literal["error"]
+Origin = Literal["theorem", "replication", "description"]
 Status = Literal["as expected", "inconclusive", "unexpected", "error"]
 
 
@@ -129,6 +130,7 @@ class ClaimRecord(Record):
     useless: dict[str, Outcome] = {}  # the check's verdict on each algorithm that learns nothing
     finding: Erratum | NotReproduced | None = None
     replaces: list[Id] = []
+    origin: Origin | None = None
     command: str | None = None  # that repeats it, if that is not `ratecheck verify`
     is_open_ended: bool = False  # it ran until decided, so its range may differ each time
 
@@ -213,12 +215,19 @@ class Comparison(Record):
     file: str | None = None  # the baseline
 
 
+class MainResult(Record):
+    source: str
+    words: str
+    claims: list[Id]  # that test it, whether or not they ran
+
+
 class Results(Record):
     format: int = FORMAT
     provenance: Provenance
     families: dict[str, str] = {}  # the first part of an id, and its title
     claims: list[ClaimRecord]
     exhibits: list[ExhibitRecord] = []
+    main_results: list[MainResult] = []
     comparison: Comparison | None = None
 
     @property

@@ -2,9 +2,10 @@
 
 import shlex
 from collections import Counter
+from typing import get_args
 
 from ..core.figure import Table
-from ..core.stored import Change, ClaimRecord, NotReproduced, Results, family_of, file_stem
+from ..core.stored import Change, ClaimRecord, NotReproduced, Origin, Results, family_of, file_stem
 from ..core.verdict import Verdict
 from ..core.words import counted, number, sentences
 
@@ -90,9 +91,19 @@ def outcome_name(name: str, count: int) -> str:
     return plurals.get(name, name) if count > 1 else name
 
 
+def _tally(claims: list[ClaimRecord], noun: str) -> str:
+    parts = [f"{n} {outcome_name(name, n)}" for name, n in counts(claims).items()]
+    return f"{counted(len(claims), noun)}: {', '.join(parts) or 'none judged'}."
+
+
 def counts_text(results: Results) -> str:
-    parts = [f"{n} {outcome_name(name, n)}" for name, n in counts(results.claims).items()]
-    return f"{counted(len(results.claims), 'claim')}: {', '.join(parts) or 'none judged'}."
+    return _tally(results.claims, "claim")
+
+
+def origins_text(results: Results) -> list[str]:
+    """Count each kind of statement apart, since a pass on our own description says less."""
+    kinds = {kind: [c for c in results.claims if c.origin == kind] for kind in get_args(Origin)}
+    return [_tally(claims, kind) for kind, claims in kinds.items() if claims]
 
 
 def crashes_text(results: Results) -> str:
@@ -102,7 +113,7 @@ def crashes_text(results: Results) -> str:
 
 
 def headline(results: Results) -> str:
-    return sentences(counts_text(results), crashes_text(results))
+    return sentences(counts_text(results), *origins_text(results), crashes_text(results))
 
 
 def change_text(change: Change) -> str:

@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from ..core.stored import Results, family_of, file_stem
 from ..core.words import counted
 from . import concerns, overview, terms
+from .answers import answers
 from .layout import file_name
 from .sources import by_source
 from .tables import markdown_table, markdown_text
@@ -35,7 +36,7 @@ def _environment() -> Environment:
         markdown=markdown_text,
         markdown_table=markdown_table,
     )
-    environment.globals.update(overview=overview, concerns=concerns, terms=terms)
+    environment.globals.update(overview=overview, concerns=concerns, terms=terms, answers=answers)
     return environment
 
 

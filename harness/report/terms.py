@@ -18,6 +18,9 @@ VERDICTS = {
     "error": "The experiment or its check crashed, so nothing was judged.",
 }
 NOTATION = {
+    "Theorem": "The claim is a published mathematical statement, or its correction.",
+    "Replication": "The claim repeats a published experiment.",
+    "Description": "The claim is our own statement, or has a band that we drew from the data.",
     "O(f)": "In the long run, the quantity is at most a constant times f. With O(n^-1/2), four "
     "times the work halves the bound.",
     "Ω(f)": "In the long run, it is at least a constant times f.",

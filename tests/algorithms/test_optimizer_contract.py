@@ -9,12 +9,14 @@ import pytest
 
 from ratecheck.algorithms import (
     CLOP,
+    EDA,
     HCT,
     HOO,
     OUCT,
     QLR,
     REDA,
     UHCMA,
+    EvolutionStrategy,
     FiniteDifferences,
     GreedyPosterior,
     Sphere,
@@ -32,6 +34,7 @@ BOUNDED = {
     "greedy": partial(GreedyPosterior, particles=100),
 }
 OPTIMIZERS = BOUNDED | {"UH-CMA": UHCMA, "finite differences": FiniteDifferences}
+OPTIMIZERS |= {"ES": EvolutionStrategy, "plus": partial(EvolutionStrategy, plus=True), "EDA": EDA}
 
 
 @pytest.fixture(params=OPTIMIZERS)

@@ -88,6 +88,7 @@ GUIDED = {
     for dim in HORIZONS
 }
 GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 600, "walks")
+GUIDED_IN_8 = Experiment(partial(run_walks, "qbc", 8), [256], 128, "walks")
 
 
 def guessing(measure: Measure, dim: int) -> Mapping[str, Measure]:
@@ -203,6 +204,26 @@ CLAIMS = [
         4,
         GUIDED_AT_256["posterior error"],
         GUIDED_AT_256["QBC"],
+        "QBC-BAAL",
+        "QBC",
+        nightly=True,
+    ),
+    ordering(
+        "qbc-baal/beats-baal-d8",
+        "In dimension 8 with 20 queries and 256 walks, QBC-BAAL beats plain BAAL.",
+        8,
+        GUIDED_IN_8["posterior error"],
+        WALKS[8]["posterior error"].between(256, 256),
+        "QBC-BAAL",
+        "BAAL",
+        nightly=True,
+    ),
+    ordering(
+        "qbc-baal/beats-qbc-d8",
+        "In dimension 8 with 20 queries and 256 walks, QBC-BAAL beats QBC.",
+        8,
+        GUIDED_IN_8["posterior error"],
+        GUIDED_IN_8["QBC"],
         "QBC-BAAL",
         "QBC",
         nightly=True,

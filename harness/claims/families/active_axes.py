@@ -27,7 +27,7 @@ def run_committee(shares: Floats, rng: np.random.Generator, d: int) -> dict:
 # The rate shows from 16 d queries on, and the slope is fitted on the later decade.
 QUERIES = geometric(13, 1300, 7, whole=True)
 PASSIVE = Experiment(run_passive, QUERIES, 100, "queries", over={"d": [*OVER["d"], 16]})
-COMMITTEE = Experiment(run_committee, range(1, 12), 40, "queries over d", over=OVER)
+COMMITTEE = Experiment(run_committee, range(1, 12), 100, "queries over d", over=OVER)
 
 
 def separators(d: int, seed: np.random.Generator) -> Separator:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from ....algorithms import FiniteBAAL, optimal_query
 from ...core.runs import Floats
 from ...runner.experiment import Measure
-from .. import Claim, Control, Experiment, MatchesValue, errata
+from .. import Claim, Control, Experiment, MatchesValue
 
 Table = NDArray[np.int64]  # (hypotheses, instances) of labels
 Tables = Callable[[np.random.Generator], Table]
@@ -91,12 +91,12 @@ CLAIMS = [
     optimum_claim("reaches-optimum", "a small class", trap),
     optimum_claim("reaches-optimum-on-random-classes", "random classes", random_trap),
     Claim(
-        "active/erratum/reward-sign",
-        "With the error as its reward, BAAL converges to the optimal policy.",
+        "active/baal/reward-sign",
+        "With 1 - error as its reward, BAAL converges to the optimal policy. Algorithm 2 prints "
+        "the error itself, which is a slip.",
         "Rolet (2010), Algorithm 2",
-        reaches_optimum(trap, sign=-1),
-        Control("The reward is 1 - error.", reaches_optimum(trap)),
-        expected="violated",
-        finding=errata.REWARD_SIGN,
+        reaches_optimum(trap),
+        Control("The reward is the error, as printed.", reaches_optimum(trap, sign=-1)),
+        replaces=["active/erratum/reward-sign"],
     ),
 ]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ....algorithms import sample_polytope, sample_version_space
 from ...core.runs import Floats
-from .. import Claim, Control, Experiment, MatchesValue, errata
+from .. import Claim, Control, Experiment, MatchesValue
 from ..useless import STILL
 
 SAMPLES = 3000
@@ -66,6 +66,8 @@ CLAIMS = [
             "Rolet (2010), section 4.4",
             is_uniform(body, rebound),
             Control("Rebounds are uniform on the half-sphere.", is_uniform(body, "half-sphere")),
+            replaces=["active/erratum/half-sphere-rebound"]
+            * ((body, rebound) == ("sphere", "cosine")),
             useless={
                 STILL: is_uniform(body, rebound).measure.experiment[
                     "least coordinate of the centre"
@@ -77,14 +79,5 @@ CLAIMS = [
             ("polytope", "a simplex, from an infeasible start,"),
         ]
         for rebound in ("specular", "cosine")
-    ),
-    Claim(
-        "active/erratum/half-sphere-rebound",
-        "A rebound that is uniform on the half-sphere gives nearly uniform samples.",
-        "Rolet (2010), section 4.4",
-        is_uniform("sphere", "half-sphere"),
-        Control("The rebound follows Knudsen's cosine law.", is_uniform("sphere", "cosine")),
-        expected="violated",
-        finding=errata.HALF_SPHERE_REBOUND,
     ),
 ]

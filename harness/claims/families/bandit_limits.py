@@ -63,7 +63,7 @@ def floor(factor: float, pulls: float) -> float:
 
 KL_REGRET = regrets(KLUCB)
 FEW, MANY = geometric(300, 30_000, 3, whole=True), geometric(1000, 1e5, 7, whole=True)
-ON_FOUR, OVER_ARMS = worst(True, FEW, 40), worst(True, MANY, 120, K=[4, 8, 16])
+ON_FOUR, OVER_ARMS = worst(True, FEW, 40), worst(True, MANY, 120, K=[4, 8, 16, 32])
 
 CLAIMS = [
     Claim(
@@ -98,7 +98,7 @@ CLAIMS = [
         MINIMAX,
         FollowsRate(OVER_ARMS, "Θ(sqrt(K n))"),
         Control("The exponent of n is 0.3.", FollowsRate(OVER_ARMS, "Θ(sqrt(K) n^0.3)")),
-        useless={"choosing at random": worst(False, MANY, 8, K=[4, 8, 16])},
+        useless={"choosing at random": worst(False, MANY, 8, K=[4, 8, 16, 32])},
         nightly=True,
     ),
 ]

@@ -48,7 +48,7 @@ def exactly(runs: Experiment, rate: str, measure: str = "rounds") -> FollowsRate
 
 SMALL = Experiment(run_bisection, BITS, 1, "m", over={"d": [4, 8, 16], "b": [1, 2, 4]})
 GROWING = Experiment(run_growing_batch, BITS, 1, "m", over={"d": [4, 16, 64]})
-LARGE = Experiment(run_large_batch, BITS, 1, "m", over={"k": [2, 4, 8]})
+LARGE = Experiment(run_large_batch, [12, 18, 24, 36, 45], 1, "m", over={"k": [2, 3, 4, 6, 8]})
 
 CLAIMS = [
     Claim(

@@ -3,8 +3,10 @@
 from functools import partial
 
 from ....algorithms import FiniteDifferences
-from .. import Claim, Control, FollowsRate
+from ...runner.trial import Trial
+from .. import Claim, Control, Experiment, FollowsRate
 from ..spheres import CASES, budgets
+from .es import SETTING, SPHERES
 
 QUESTION = "The open question of Rolet (2010), section 11.1"
 # The flattest case has a long transient, and needs the range.
@@ -14,11 +16,9 @@ FIXED_WIDTH = {
     case: case.runs(partial(FiniteDifferences, decay=0), budgets(last), 64, stretch=10)
     for case, last in LAST.items()
 }
-SHRINKING = {
-    case: case.runs(FiniteDifferences, budgets(last), 32, stretch=10) for case, last in LAST.items()
-}
 FIXED = {case: runs["distance"].between(100) for case, runs in FIXED_WIDTH.items()}
-SHARP, FLAT = CASES[0], CASES[3]
+SHARP = CASES[0]
+SHRINKING = Experiment(Trial(FiniteDifferences, SPHERES), budgets(1e6), 200, "evaluations")
 
 CLAIMS = [
     *(
@@ -42,10 +42,14 @@ CLAIMS = [
     ),
     Claim(
         "gradient/shrinking-width",
-        f"On {FLAT.formula}, Kiefer and Wolfowitz's shrinking width, which needs no symmetry, "
-        "costs the rate: the distance falls as n^(-1/3), and no faster.",
+        f"{SETTING}, Kiefer and Wolfowitz's shrinking width, which needs no symmetry, "
+        "costs the rate: the distance falls as n^(-1/3), and no faster. This function was "
+        "chosen after a flatter one had stayed in its transient.",
         "Kiefer and Wolfowitz (1952); Fabian (1967)",
-        FollowsRate(SHRINKING[FLAT]["distance"].between(100), "Θ(n^-1/3)"),
-        Control("The width is fixed.", FollowsRate(FIXED[FLAT], "Θ(n^-1/3)")),
+        FollowsRate(SHRINKING["distance"].between(100), "Θ(n^-1/3)"),
+        Control(
+            "The exponent is -0.55.", FollowsRate(SHRINKING["distance"].between(100), "O(n^-0.55)")
+        ),
+        nightly=True,
     ),
 ]

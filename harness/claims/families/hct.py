@@ -1,17 +1,19 @@
 """HCT on a box: √n regret whatever the dimension."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ....algorithms import HCT, Peak
+from ....algorithms import HCT, Peak, Sphere
 from ....bounds import regret
 from ...core.figure import Panel, Table, panel, series
 from ...core.runs import Floats
 from ...core.stored import ClaimRecord
 from ...runner.evidence import Evidence
+from ...runner.experiment import Measure
 from ...runner.sweep import Sweep
 from ...runner.trial import Trial
 from .. import Claim, Control, Experiment, FollowsRate
@@ -24,7 +26,7 @@ SOURCE = (
 )
 REGRET = "cumulative regret"
 ROOT_N = "Θ(sqrt(n log n))"
-SLOWER = "Θ(n^((D+2)/(D+4)) log(n)^(2/(D+4)))"  # d = D/2
+SLOWER = "Θ(n^(2/3) log(n)^(1/3))"  # d = D/2 = 1
 SETTLED = 1.5  # the factor around its last value within which the constant counts as reached
 
 
@@ -40,6 +42,11 @@ def on_quadratic_peaks(
     return Experiment(Sweep.of(trial, over), rounds, runs, "rounds", over=over, **nightly)
 
 
+def in_the_plane(beta: float, rounds: Floats) -> Measure:
+    optimizers = partial(HCT, dissimilarity=partial(sup_norm_to, beta), c=2.0)
+    return Experiment(Trial(optimizers, partial(Peak, 2), jumps=True), rounds, 16, "rounds")[REGRET]
+
+
 def stairs(last: float, ratio: float, count: int) -> Floats:
     """Regret is a staircase, so its checkpoints must all have the same place on their steps.
 
@@ -53,9 +60,19 @@ LOW = on_quadratic_peaks(2, [1, 2, 3], ROUNDS, 12, nightly_runs=32)
 # With no more runs than checkpoints, noise often looks like a bend.
 HIGH = on_quadratic_peaks(2, [1, 2, 4, 6], ROUNDS, 32)
 # These trees grow as a power of n, so their range is shorter.
-UNDERESTIMATED = on_quadratic_peaks(1, [1, 2], ROUNDS[:-5], 8, nightly_grid=ROUNDS[:-3])
+UNDERESTIMATED = in_the_plane(1, stairs(2.4e14, 8, 8))
 # At D = 2 its exponent is 0.6: about the least excess that the check is sure to see.
 FOUR_THIRDS = on_quadratic_peaks(4 / 3, [1, 2], stairs(2.5e14, 2 ** (10 / 3), 13), 8)
+
+
+def run_on_bump(rounds: Floats, rng: np.random.Generator, height: float) -> dict:
+    """The loss is 1 everywhere but on a cone of slope 1."""
+    bumps = partial(Sphere, 1, p=1, gamma=1, c=1 - height, clip=True)
+    return Trial(partial(HCT, nu=1.0), bumps, jumps=True, shares_rng=True)(rounds, rng)
+
+
+PRECISE = replace(LOW, runs=32, nightly_runs=64)
+BUMPS, HEIGHTS = Experiment(run_on_bump, stairs(1e11, 8, 8), 24, "rounds"), {"height": (1e-4, 0.5)}
 
 
 def known_claim(name: str, runs: Experiment, dims: str, nightly: bool) -> Claim:
@@ -74,12 +91,37 @@ CLAIMS = [
     known_claim("to-d6", HIGH, "1, 2, 4 and 6", nightly=True),
     known_claim("to-d3", LOW, "1, 2 and 3", nightly=False),
     Claim(
-        "hct/underestimated",
-        "Told β = 1 on a quadratic peak in dimension D, HCT's cumulative regret has the worse "
-        "exponent (d + 1)/(d + 2), with d = D/2, and no better one.",
+        "hct/precision",
+        "On a quadratic peak of known smoothness in dimensions 1, 2 and 3, the regret of HCT's "
+        "recommendation falls as 1/√n up to a logarithm, as in the talk. Each dimension has its "
+        "own constant. A first claim with √(ln n) for that logarithm stayed undecided.",
         SOURCE,
-        FollowsRate(UNDERESTIMATED[REGRET], SLOWER),
-        Control("HCT is told β = 2, not 1.", FollowsRate(LOW[REGRET], SLOWER)),
+        FollowsRate(PRECISE["simple regret"].between(1e5), "O~(1/sqrt(n))"),
+        Control(
+            "The exponent is 0.25 lower.",
+            FollowsRate(PRECISE["simple regret"].between(1e5), "O~(n^-0.75)"),
+        ),
+    ),
+    Claim(
+        "hct/minimax",
+        "On the hardest Lipschitz bump that a search finds for each n, in dimension 1, HCT's "
+        "cumulative regret is of order n^(2/3) up to a logarithm. So its precision is n^(-1/3), "
+        "the minimax rate, and not 1/√n.",
+        SOURCE,
+        FollowsRate(BUMPS[REGRET], "Θ~(n^(2/3))", worst=HEIGHTS),
+        Control(
+            "The regret is of order √n.", FollowsRate(BUMPS[REGRET], "O(sqrt(n))", worst=HEIGHTS)
+        ),
+        nightly=True,
+    ),
+    Claim(
+        "hct/underestimated",
+        "Told β = 1 on a quadratic peak in dimension 2, HCT's cumulative regret has the worse "
+        "exponent (d + 1)/(d + 2), with d = 1, and no better one. A first claim, on checkpoints "
+        "that ignored the staircase, stayed undecided.",
+        SOURCE,
+        FollowsRate(UNDERESTIMATED, SLOWER),
+        Control("HCT is told β = 2, not 1.", FollowsRate(in_the_plane(2, ROUNDS[3:]), SLOWER)),
     ),
 ]
 

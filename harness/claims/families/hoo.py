@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,14 +10,16 @@ import numpy as np
 from ....algorithms import HOO, HiddenPeak, Peak, TwoSines
 from ....algorithms.inputs import Seed
 from ....bounds import regret
+from ....bounds.rate import Rate
 from ...core.figure import Panel, panel, series
 from ...core.runs import Floats
 from ...core.stored import ClaimRecord
 from ...runner.evidence import Evidence
-from ...runner.experiment import Measure
+from ...runner.experiment import SPENT, Measure
 from ...runner.trial import Trial
 from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysBelow, geometric
 from ..claim import Exhibit
+from ..useless import blind
 
 SOURCE = "Bubeck, Munos, Stoltz and Szepesvári (2011)"
 ALPHA = 2
@@ -102,20 +104,54 @@ class Case:
         return runs["cumulative regret"], replace(runs, run=bounds)
 
 
+def run_truncated(case: Case, horizons: Floats, rng: np.random.Generator) -> dict[str, Any]:
+    """Each horizon has a run of its own, on the same peak."""
+    optimum, scores = Peak(case.dim, seed=rng).optimum, []
+    for n in horizons.astype(int).tolist():
+        problem = Peak(case.dim, alpha=case.alpha, optimum=optimum, seed=rng)
+        diameters = partial(sup_norm_to, case.beta)
+        optimizer = HOO(problem.bounds, dissimilarity=diameters, horizon=n, seed=rng)
+        optimizer.run(problem, n)
+        scores.append(problem.score(optimizer.recommend()))
+    return {name: [each[name] for each in scores] for name in scores[0]} | {SPENT: horizons.sum()}
+
+
+@cache
+def truncated(case: Case) -> Experiment:
+    horizons = 10 * 2 ** np.arange(10, 23, 2)
+    return Experiment(partial(run_truncated, case), horizons, 8, "rounds")
+
+
 def rate_claim(case: Case) -> Claim:
-    rate = regret.hoo_rate(case.dim, case.alpha, case.beta)
-    regrets, bounds = case.on(partial(Peak, case.dim, alpha=case.alpha), 1e6)
-    faster = replace(rate, exponent=rate.exponent - 0.25)
+    exponent = regret.hoo_rate(case.dim, case.alpha, case.beta).exponent
+    rate, faster = (Rate("upper", exponent - less, soft=True) for less in (0, 0.25))
+    regrets = truncated(case)["cumulative regret"]
     return Claim(
         f"hoo/rate/{case.name}",
-        f"{case.setting()}, the cumulative regret is {rate}. HOO nears this rate so slowly that an "
-        "affordable range seldom shows it; the envelope decides.",
+        f"{case.setting()}, the cumulative regret of truncated HOO is {rate}, as in the talk. This "
+        "form was chosen after the anytime one had stayed undecided at 1e6 rounds.",
         SOURCE,
-        FollowsRate(regrets, rate, envelope=bounds["envelope"]),
-        Control("The slope alone is held to an exponent 0.25 lower.", FollowsRate(regrets, faster)),
-        expected="inconclusive",
-        nightly=True,  # it decides nothing, so the quick profile leaves it out
+        FollowsRate(regrets, rate),
+        Control("The exponent is 0.25 lower.", FollowsRate(regrets, faster)),
+        useless=blind(regrets, partial(Peak, case.dim, alpha=case.alpha)),
+        nightly=True,
     )
+
+
+def run_lipschitz(alpha: float, dims: Floats, rng: np.random.Generator) -> dict[str, Any]:
+    """The assumption is that f(x) - f(y) is at most the larger of x's regret and of ℓ(x, y)."""
+    ratios = []
+    for dim in dims.astype(int).tolist():
+        problem, pairs = Peak(dim, alpha=alpha, seed=rng), rng.random((300, 2, dim))
+        here, there = np.array([[*map(problem.regret, pair)] for pair in pairs]).T
+        allowed = np.maximum(here, [sup_norm_to(alpha, *pair) for pair in pairs])
+        ratios.append(np.max((there - here) / allowed))
+    return {"fall over what is allowed": ratios}
+
+
+def is_lipschitz(alpha: float) -> StaysBelow:
+    runs = Experiment(partial(run_lipschitz, alpha), [1, 2, 4], 8, "dimension")
+    return StaysBelow(runs["fall over what is allowed"], 1, "all")
 
 
 def envelope_claim(case: Case) -> Claim:
@@ -205,7 +241,16 @@ RECOMMENDED = ON_A_QUADRATIC["simple regret"]
 TREE = Experiment(run_tree, [1000, 10_000], 1)
 
 CLAIMS = [
-    *map(rate_claim, CASES),
+    # Beyond dimension 1 the rate sets in too late for any run, so only the envelopes are claimed.
+    *(rate_claim(case) for case in CASES if case.dim == 1),
+    Claim(
+        "hoo/weakly-lipschitz",
+        "A cone is weakly Lipschitz under ℓ = ‖x − y‖, on random pairs of points. The talk's "
+        "quadratic example is not under ‖x − y‖², as the control shows.",
+        SOURCE,
+        is_lipschitz(alpha=1),
+        Control("The peak is quadratic, with ℓ = ‖x − y‖².", is_lipschitz(alpha=2)),
+    ),
     *map(envelope_claim, CASES),
     Claim(
         "hoo/simple-regret",

@@ -1,11 +1,11 @@
 """Learning from labels that may be wrong."""
 
 import math
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
-from ....algorithms import QBC, Passive, ProbabilisticBisection, Separator, Threshold
+from ....algorithms import QBC, ProbabilisticBisection, Separator, Threshold
 from ....bounds import labels
 from ...core.runs import Floats
 from ...runner.experiment import SPENT, Measure
@@ -74,14 +74,21 @@ def threshold_claims(kappa: float, nightly: bool) -> list[Claim]:
     ]
 
 
+@cache
 def with_flips(learners: type, runs: int) -> Measure:
     trial = Trial(partial(learners, flip=FLIP), partial(Separator, 4, FLIP), jumps=True)
-    return Experiment(trial, [100], runs, "labels", 4 * runs)["error"]
+    return Experiment(trial, range(10, 41, 10), runs, "labels", 4 * runs)["error"]
 
 
 BISECTION = Experiment(Trial(ProbabilisticBisection, Threshold), [10, 20, 30, 40], 1500, "labels")
 THRESHOLD_FLOOR = partial(labels.flipped_threshold_floor, flip=FLIP)
 SPHERE_FLOOR = partial(labels.flipped_error_floor, dim=4, flip=FLIP)
+
+
+def near(floor: partial[float]) -> StaysBetween:
+    low, high = (lambda n, factor=factor: factor * floor(n) for factor in (0.7, 3))
+    return StaysBetween(with_flips(QBC, 64), low, high, "median")
+
 
 CLAIMS = [
     Claim(
@@ -97,14 +104,13 @@ CLAIMS = [
     ),
     Claim(
         "labels/capacity/qbc",
-        "With 10% of labels flipped in dimension 4, the median error of QBC with a posterior lies "
-        "between the floor that a label's capacity sets and 100 times that, after 100 labels.",
+        "With 10% of labels flipped in dimension 4, from 10 to 40 labels, the median error of QBC "
+        "with a posterior is between 0.7 and 3 times the floor that a label's capacity sets. It "
+        "nearly attains that floor, so the lower end leaves room for sampling.",
         PACKING,
-        within(with_flips(QBC, 16), SPHERE_FLOOR, 100),
-        Control(
-            "The instances are drawn at random.",
-            within(with_flips(Passive, 16), SPHERE_FLOOR, 100),
-        ),
+        near(SPHERE_FLOOR),
+        Control("The floor is that for 15% of flips.", near(partial(SPHERE_FLOOR, flip=0.15))),
+        nightly=True,
     ),
     *threshold_claims(1.5, nightly=False),
     *threshold_claims(2, nightly=True),

@@ -58,6 +58,17 @@ def run_episodes(dim: int, simulations: Floats, rng: np.random.Generator) -> dic
     }
 
 
+def run_guided(simulations: Floats, rng: np.random.Generator) -> dict[str, Any]:
+    optimum, planner = (
+        rng.random(2),
+        partial(OUCT, horizon=HORIZON, simulations=int(simulations[0])),
+    )
+    return {
+        name: episode(partial(planner, criterion=name), optimum, HORIZON, rng)
+        for name in ("uniform", "greedy")
+    }
+
+
 def run_on_grid(simulations: Floats, rng: np.random.Generator) -> dict[str, Any]:
     planner = partial(OUCT, horizon=GRID_HORIZON, pool=GRID_POOL, particles=GRID_OPTIMA)
     optimum = rng.choice(GRID_OPTIMA, 1)
@@ -103,6 +114,7 @@ EPISODES = {
     )
     for dim in (1, 2, 3, 4)
 }
+GUIDED = Experiment(run_guided, [64], 80, "simulations")
 ON_GRID = Experiment(run_on_grid, [1, 8192], 300, "simulations", nightly_runs=2000)[ERROR]
 
 
@@ -162,6 +174,14 @@ CLAIMS = [
         "In dimension 2, the one-step greedy rule with the posterior mean beats the thesis's OUCT.",
         Beats(at(2, 1024, "greedy"), at(2, 1024), ("greedy", "OUCT")),
         "Not in the sources",
+        useless=random_queries(2),
+    ),
+    ordering(
+        "heuristic",
+        "In dimension 2 with 64 simulations, OUCT does better if it considers points in the order "
+        "of the greedy rule than if it draws them at random.",
+        Beats(GUIDED["greedy"], GUIDED["uniform"], ("guided", "plain")),
+        "Rolet (2010), sections 10.3.2 and 10.3.4",
         useless=random_queries(2),
     ),
     Claim(

@@ -1,13 +1,15 @@
 """QLR."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from ....algorithms import QLR
+from ....algorithms import QLR, Sphere
 from ...core.figure import Panel, panel
 from ...core.stored import ClaimRecord
 from ...panels.lines import mean_series
 from ...runner.evidence import Evidence
-from .. import Claim, Control, Experiment, FollowsRate, NotReproduced
+from ...runner.trial import Trial
+from .. import Claim, Control, Experiment, FollowsRate, NotReproduced, geometric
 from ..claim import Exhibit
 from ..spheres import CASES, Case, budgets
 
@@ -71,7 +73,20 @@ def regret_panels(evidence: Evidence, records: Mapping[str, ClaimRecord]) -> lis
     return [panel("evaluations", "mean simple regret", curves(c), title=c.formula) for c in CASES]
 
 
-CLAIMS = [*map(centred, CASES), ANYWHERE]
+CUT_AT_ONE = partial(Sphere, 2, gamma=1, clip=True, bounds=[(-1, 1)] * 2, spread=0.5)
+EARLY = Experiment(
+    Trial(QLR, CUT_AT_ONE, jumps=True), geometric(300, 3e4, 9, whole=True), 400, "evaluations"
+)
+CLIPPED = Claim(
+    "qlr/clipped",
+    "On the thesis's own function, min(1, ‖x − x*‖²), QLR's median regret falls as 1/n up to "
+    "30,000 evaluations, though the optimum is off-centre.",
+    SOURCE,
+    FollowsRate(EARLY["simple regret"], "O(1/n)", "median"),
+    Control("The exponent is -1.25.", FollowsRate(EARLY["simple regret"], "O(n^-1.25)", "median")),
+    nightly=True,
+)
+CLAIMS = [*map(centred, CASES), ANYWHERE, CLIPPED]
 EXHIBITS = [
     Exhibit(
         "qlr/figure-10.2",

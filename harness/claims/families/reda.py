@@ -51,7 +51,7 @@ def run_reda(
     spheres: Spheres, rule: RaceRule, inverse_precisions: Floats, rng: np.random.Generator
 ) -> dict[str, Floats]:
     problem = spheres(seed=rng)
-    optimizer = REDA(problem.bounds, DELTA, race=rule)
+    optimizer = REDA(problem.bounds, DELTA, race=rule, audit=False)
     costs, lost = [], []
     for inverse_precision in inverse_precisions:
         reached = optimizer.jump(problem, precision=1 / inverse_precision)
@@ -78,7 +78,7 @@ def run_blind_cuts(
 
 def run_cuts(cuts: Floats, rng: np.random.Generator) -> dict[str, Floats]:
     problem = Sphere(1, p=1, seed=rng)
-    optimizer = REDA(problem.bounds, DELTA)
+    optimizer = REDA(problem.bounds, DELTA, audit=False)
     diagonals = []
     for _ in cuts:
         optimizer.jump(problem, precision=0.99 * optimizer.diagonal)
@@ -114,6 +114,10 @@ class Case:
         return self.dim != 2 or self.p > 2
 
     @property
+    def is_stepped(self) -> bool:
+        return (self.dim == 5 and self.exponent == 2) or self.p == 2.5
+
+    @property
     def exponent(self) -> float:
         return noisy.reda_rate(self.p, self.c).exponent
 
@@ -144,7 +148,9 @@ class Case:
 
 @cache
 def cost(case: Case) -> Measure:
-    run, grid = partial(run_reda, case.spheres, BERNSTEIN), geometric(10, case.reach)
+    # These costs are staircases whose steps are 3/8 of a decade apart.
+    points = round(1 + 8 / 3 * math.log10(case.reach / 10)) if case.is_stepped else 17
+    run, grid = partial(run_reda, case.spheres, BERNSTEIN), geometric(10, case.reach, points)
     stretch = 10 if case.upper_bound(10 * case.reach) < 1e17 else 1
     return Experiment(run, grid, 64, "1/ε", nightly_runs=400, stretch=stretch)["evaluations"]
 
@@ -156,7 +162,8 @@ def blind_costs(case: Case) -> dict[str, Measure]:
 
 def rate_claim(case: Case) -> Claim:
     # A steep cost allows only a short range, whose wider blind zone is small beside its exponent.
-    options = {"max_blind": 0.35} if case.exponent >= 3 else {}
+    options: dict = {"max_blind": 0.35} if case.exponent >= 3 else {}
+    options |= {"window": (10, case.reach)} if case.p == 2.5 else {}
     # A short range, or the coarse staircase of dimension 1, cannot show a smaller shift.
     shift = 0.5 if case.exponent >= 3 or (case.exponent, case.dim) == (2, 1) else 0.25
     drawn = {

@@ -5,30 +5,34 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from ....algorithms import UHCMA, Sphere
 from ...checks.statistic import Statistic, point_estimate
 from ...core.figure import Panel, panel
+from ...core.runs import Floats
 from ...core.stored import ClaimRecord
 from ...panels.lines import with_run_band
 from ...runner.evidence import Evidence
-from ...runner.experiment import Measure
+from ...runner.experiment import SPENT, Measure
 from ...runner.trial import Trial
-from .. import Claim, Control, Experiment, FollowsRate, StaysBetween, errata, geometric
+from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysAbove, errata, geometric
 from ..claim import Exhibit
 
 SOURCE = "Rolet (2010), section 10.1.1"
 OWN_BAND = f"Our own description of the runs, in a setting of {SOURCE}"
 # As in the thesis, runs start within 1 of the optimum on each axis, with a step of 0.5.
 STRATEGY = partial(UHCMA, step=0.05)
+SPHERES = partial(Sphere, 2, gamma=1, bounds=[(-5, 5)] * 2, spread=0.2)
 
 
-def distances(last: float, **noise: Any) -> Measure:
-    spheres = partial(Sphere, 2, gamma=1, bounds=[(-5, 5)] * 2, spread=0.2, **noise)
+def distances(last: float, runs: int = 200, **noise: Any) -> Measure:
+    spheres = partial(SPHERES, **noise)
     run, grid = (
         Trial(STRATEGY, spheres, jumps=True, shares_rng=True),
         geometric(10, last, 13, whole=True),
     )
-    return Experiment(run, grid, 48, "evaluations", nightly_runs=200)["distance"]
+    return Experiment(run, grid, 48, "evaluations", nightly_runs=runs)["distance"]
 
 
 SETTINGS = {
@@ -39,17 +43,22 @@ SETTINGS = {
 }
 RELATIVE_NOISE = {"noise": "multiplicative", "sigma": math.sqrt(0.1)}
 MULTIPLICATIVE = distances(1000, **RELATIVE_NOISE)
-START = 0.69  # the geometric mean of the distance from the centre of [-1, 1]² to a uniform point
+LONG = distances(1e6, runs=48, noise="gaussian", sigma=math.sqrt(0.1))
 
 
-def near_power(name: str, exponent: float) -> StaysBetween:
-    """These runs are too short and too scattered to pin a slope, so a band describes them."""
-    late = SETTINGS[name][1].between(1000)
-    return StaysBetween(late, lambda n: n**exponent / 3, lambda n: 3 * n**exponent, "geometric")
+def run_escapes(c: float, repeats: int, budgets: Floats, rng: np.random.Generator) -> dict:
+    spheres = partial(SPHERES, clip=True, c=c)
+    trial = Trial(partial(STRATEGY, max_repeats=repeats), spheres, jumps=True, shares_rng=True)
+    found = trial(budgets, rng)
+    return {"beyond distance 1": found["distance"] > 1, SPENT: found[SPENT]}
 
 
-def near_start(name: str) -> StaysBetween:
-    return StaysBetween(SETTINGS[name][1].between(1000), START / 3, 3 * START, "geometric")
+def escapes(c: float, repeats: int, budget: int) -> StaysAbove:
+    runs = Experiment(partial(run_escapes, c, repeats), [budget], 160, "evaluations")
+    return StaysAbove(runs["beyond distance 1"], 0.3)
+
+
+STAYS = Control("The offset is 0, and up to 1,000 repeats are averaged.", escapes(0, 1000, 3000))
 
 
 CLAIMS = [
@@ -63,25 +72,44 @@ CLAIMS = [
             FollowsRate(MULTIPLICATIVE, "O(exp(-c n^2))", "geometric"),
         ),
     ),
-    *(
-        Claim(
-            f"uhcma/slow/{name}",
-            f"On {SETTINGS[name][0]}, UH-CMA makes progress, but slowly: from 1e3 to 1e4 "
-            "evaluations, the geometric mean of its distance is within a factor of 3 of n^(-1/4).",
-            OWN_BAND,
-            near_power(name, -1 / 4),
-            Control("The exponent is 0.", near_power(name, 0)),
-        )
-        for name in ("gaussian", "uniform", "bernoulli")
+    Claim(
+        "uhcma/slow/gaussian",
+        f"On {SETTINGS['gaussian'][0]}, UH-CMA slows down to a crawl: up to 1e6 evaluations, the "
+        "geometric mean of its distance falls no faster than n^(-1/4), half the best exponent.",
+        OWN_BAND,
+        FollowsRate(LONG, "Ω(n^-1/4)", "geometric"),
+        Control(
+            "The noise is multiplicative.", FollowsRate(MULTIPLICATIVE, "Ω(n^-1/4)", "geometric")
+        ),
+        nightly=True,
+    ),
+    Beats(
+        SETTINGS["gaussian"][1].between(1e4),
+        SETTINGS["gaussian"][1].between(1000, 1000),
+        ("1e4", "1e3"),
+    ).claimed(
+        "uhcma/progress",
+        f"On {SETTINGS['gaussian'][0]}, UH-CMA is nearer after 1e4 evaluations than after 1e3.",
+        OWN_BAND,
+        replaces=["uhcma/slow/uniform", "uhcma/slow/bernoulli"],
     ),
     Claim(
-        "uhcma/slow/bernoulli-offset",
-        f"On {SETTINGS['bernoulli-offset'][0]}, UH-CMA does no better than standing still: from "
-        "1e3 to 1e4 evaluations, the geometric mean of its distance is within a factor of 3 of "
-        "that at the start.",
-        OWN_BAND,
-        near_start("bernoulli-offset"),
-        Control("The offset is 0.", near_start("bernoulli")),
+        "uhcma/diverges/bernoulli-offset",
+        f"On {SETTINGS['bernoulli-offset'][0]}, UH-CMA diverges: after 1e4 evaluations, at least "
+        "30% of runs are beyond distance 1, on the plateau where every loss is 1.",
+        SOURCE,
+        escapes(0.5, 1000, 10_000),
+        STAYS,
+        replaces=["uhcma/slow/bernoulli-offset"],
+    ),
+    Claim(
+        "uhcma/diverges/bernoulli",
+        f"On {SETTINGS['bernoulli'][0]} it does so too within 1e3 evaluations, if no repeats are "
+        "averaged, which is the default of the cma package.",
+        SOURCE,
+        escapes(0, 1, 1000),
+        STAYS,
+        nightly=True,
     ),
     Claim(
         "uhcma/erratum/log-linear",
@@ -123,7 +151,7 @@ EXHIBITS = [
         "UH-CMA under five kinds of noise",
         "Figure 10.1 of Rolet (2010), regenerated; bands hold 80% of runs. Log-linear convergence, "
         "a straight line here, appears only under multiplicative noise. Up to 1,000 repeats are "
-        "averaged and the box is bounded, so runs that lose the optimum wander, never diverge.",
+        "averaged and the box is bounded, so runs that diverge wander within it.",
         distance_panels,
         [MULTIPLICATIVE.experiment, *(measure.experiment for _, measure in SETTINGS.values())],
     )

@@ -30,6 +30,18 @@ def run_bisection(dim: int, sizes: Floats, rng: np.random.Generator) -> dict[str
     }
 
 
+def run_linear(dims: Floats, rng: np.random.Generator) -> dict[str, Any]:
+    def share(dim: int, used: float) -> float:
+        return worst_rounds(dim, PRECISION, 1) / worst_rounds(dim, PRECISION, used * dim) / dim
+
+    shares = {"speed-up over D": 1.0, "with waste": 0.75}
+    return {name: [share(int(dim), used) for dim in dims] for name, used in shares.items()}
+
+
+def minimax_rounds(size: float) -> float:
+    return batch.threshold_rounds(PRECISION, int(size))
+
+
 def run_trisection(inverse_epsilons: Floats, rng: np.random.Generator) -> dict[str, Any]:
     return {"rounds": [worst_rounds(1, 1 / x, 2) for x in inverse_epsilons]}
 
@@ -64,6 +76,7 @@ BISECTION = {
     dim: Experiment(partial(run_bisection, dim), [1, 2, 3, 4, 8, 16, 64, 1024], 1, "batch size")
     for dim in (1, 4)
 }
+LINEAR = Experiment(run_linear, [2, 4, 8, 16, 32, 64], 1, "dimension")
 TRISECTION = Experiment(run_trisection, [1 / 0.06, 100, 1e4, 1e6], 1, "1/ε")["rounds"]
 SPECULATION = Experiment(run_speculation, [2, 3, 4, 5], 8, "depth b")
 DISTANCES = Experiment(run_distances, [2, 4, 8], 1000, "dimension")["error over ‖x − y‖₁"]
@@ -105,34 +118,26 @@ def theorem_2_claim(name: str, dim: int, slack: float) -> Claim:
 CLAIMS = [
     theorem_2_claim("thresholds", 1, slack=1),
     theorem_2_claim("boxes", 4, slack=2),
-    *(
-        Claim(
-            f"batch/{name}",
-            statement,
-            source,
-            MatchesValue(BISECTION[dim]["rounds"], exact, is_exact=True),
-            Control(
-                "Each batch has one cut too few.",
-                MatchesValue(BISECTION[dim]["rounds, one cut short"], exact, is_exact=True),
-            ),
-            useless=guessing(BISECTION[dim]["rounds"], partial(Corner, dim), PRECISION),
-        )
-        for name, dim, statement, source, exact in [
-            (
-                "k-section",
-                1,
-                "On thresholds, k-section takes exactly the minimax number of rounds.",
-                "Rolet (2010), eq 5.7, corrected",
-                lambda size: batch.threshold_rounds(PRECISION, int(size)),
-            ),
-            (
-                "theorem-4",
-                4,
-                "On boxes in dimension 4, bisection takes exactly the rounds that were computed.",
-                "Rolet (2010), Theorem 4",
-                lambda size: batch.box_rounds(PRECISION, int(size), 4),
-            ),
-        ]
+    Claim(
+        "batch/k-section",
+        "On thresholds, k-section takes exactly the minimax number of rounds.",
+        "Rolet (2010), eq 5.7, corrected",
+        MatchesValue(BISECTION[1]["rounds"], minimax_rounds, is_exact=True),
+        Control(
+            "Each batch has one cut too few.",
+            MatchesValue(BISECTION[1]["rounds, one cut short"], minimax_rounds, is_exact=True),
+        ),
+        useless=guessing(BISECTION[1]["rounds"], partial(Corner, 1), PRECISION),
+    ),
+    Claim(
+        "batch/theorem-4",
+        "On boxes in each dimension D from 2 to 64, batches of D make bisection between 0.9 D and "
+        "D times as fast as single queries, on its worst target.",
+        "Rolet (2010), Theorem 4",
+        StaysBetween(LINEAR["speed-up over D"], 0.9, 1, "all"),
+        Control(
+            "A quarter of each batch is wasted.", StaysBetween(LINEAR["with waste"], 0.9, 1, "all")
+        ),
     ),
     Claim(
         "batch/speculation",
