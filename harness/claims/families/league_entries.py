@@ -85,7 +85,7 @@ def on_sphere(case: Case) -> list[Entry]:
 
     return [
         Entry(FIXED, gradient.FIXED_WIDTH[case], 100),
-        Entry(SHRINKING, gradient.SHRINKING[case], 100),
+        Entry(SHRINKING, case.runs(FiniteDifferences, budgets(gradient.LAST[case]), 32), 100),
         Entry("CLOP", clop.RUNS[case], 100),
         Entry("QLR", qlr.OFF_CENTRE[case], 1000),
         Entry("HOO, told p", stepped(partial(HOO, **smoothness), 48)),
