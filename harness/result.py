@@ -62,6 +62,8 @@ class Result:
             whole has the worst of their verdicts, and the slope of the main axis.
         groups: the result of each algorithm or group, by name.
         standing: for one of those groups, its final value and its difference from the first.
+        leader, margin: the name of the group that is shown to be ahead of all the others, and its
+            lead over the runner-up with a 95% interval. Both are None if no group is.
     """
 
     verdict: Verdict | None = None
@@ -91,6 +93,8 @@ class Result:
     notes: list[str] = field(default_factory=list, compare=False)
     members: Sequence["Result"] = field(default=(), compare=False)  # of a comparison
     standing: Standing | None = field(default=None, compare=False)
+    contest: Remark | None = field(default=None, compare=False)  # who leads, or why nobody does
+    slices: Mapping[str, "Result"] = field(default_factory=dict, compare=False)  # by free place
     parts: Mapping[str, "Result"] = field(default_factory=dict, compare=False)
     axis_to_extend: str | None = field(default=None, compare=False)  # if a longer one can matter
     doubted: Sequence[Mapping[str, float]] = field(default=(), compare=False)  # where runs can
@@ -119,6 +123,16 @@ class Result:
     def optimum_interval(self) -> Span | None:
         limit = self.naming.limit if self.naming else None
         return limit and (limit.low, limit.high)
+
+    @property
+    def leader(self) -> str | None:
+        return self.contest and self.contest.numbers.get("leader")
+
+    @property
+    def margin(self) -> Forecast | None:
+        if not self.contest or (margin := self.contest.numbers.get("margin")) is None:
+            return None
+        return Forecast(margin, *(self.contest.numbers["interval"] or (margin, margin)))
 
     def predict(self, **place: float) -> Forecast:
         """Foresee the statistic at a point such as `n=1e7`, as an estimate and a 95% interval.
@@ -149,14 +163,15 @@ class Result:
         is_decided = self.verdict in (Verdict.CONSISTENT, Verdict.VIOLATED)
         opening = (found, say(self.ground))[:: 1 if is_decided else -1]
         standings = (member.standing.words for member in self.members if member.standing)
-        lines = [sentences(*standings, *opening, *map(say, self._named_details))]
+        contest = say(self.contest) if self.leader is not None or self.members[2:] else ""
+        lines = [sentences(contest, *standings, *opening, *map(say, self.remarks))]
         lines += [f"In {axis}, {_STATES[p.verdict]}. {p.reason}" for axis, p in self.parts.items()]
         lines += [f"{member.name}: {member.reason}" for member in self.members]
         return "\n".join(filter(None, lines))
 
     @property
-    def _named_details(self) -> list[Remark]:
-        """The details, after what the data suggest if no claim has held."""
+    def remarks(self) -> list[Remark]:
+        """Give the details, after what the data suggest if no claim has held."""
         if self.naming is None:
             return [*self.details]
         limit = [remark("limit", limit=found)] if (found := self.naming.limit) else []
@@ -223,6 +238,8 @@ class Result:
             "is_loose": bool(self) and self.is_loose,
             "sharpness": self.sharpness and asdict(self.sharpness),
             "standing": self.standing and asdict(self.standing),
+            "leader": self.leader,
+            "margin": self.margin,
             "orders": self.orders,
             "formulas": [
                 {"claim": str(each), **asdict(each)} for each in (() if self else self.formulas)
@@ -239,24 +256,37 @@ class Result:
             **{name: value for name, value in optional.items() if value},
         }
 
-    def plot(self, ax: Any = None) -> Any:
+    def plot(self, ax: Any = None, *, ratio: bool = False) -> Any:
         """Draw on these matplotlib axes, or the current ones, in their style. Return them.
 
         A rate in several parameters has several panels. One pair of axes gets the first, and a
-        sequence of axes gets one each.
+        sequence of axes gets one each. With `ratio`, the curves are divided by the claim.
         """
+        from .panels import chosen_panels
         from .report.plotting import plot
 
-        return plot(self.panels, ax)
+        return plot(chosen_panels(self, ratio), ax)
 
-    def save(self, folder: str | Path, width: float | None = None) -> None:
+    def save(
+        self,
+        folder: str | Path,
+        width: float | None = None,
+        *,
+        xlabel: str | None = None,
+        ylabel: str | None = None,
+        ratio: bool = False,
+    ) -> None:
         """Write the figure, the table, the raw runs and a page to this folder.
 
-        `width` is the figure's, in inches. At that width no text is under 7 points.
+        A name that ends in .pdf, .svg or .png gets the figure alone. `width` is the figure's, in
+        inches. `xlabel` names the main axis. With `ratio`, the curves are divided by the claim.
         """
-        from .report.folder import save_result  # matplotlib takes half a second to import
+        from .panels import chosen_panels
+        from .report.folder import for_publishing, save_result  # matplotlib is slow to import
 
-        save_result(self, Path(folder).expanduser(), width)
+        result = for_publishing(self)
+        panels = chosen_panels(result, ratio, xlabel, ylabel)
+        save_result(result, panels, Path(folder).expanduser(), width)
 
     def _repr_html_(self) -> str:
         from .report.folder import notebook_html
@@ -268,8 +298,9 @@ class Result:
         return self.verdict == Verdict.CONSISTENT
 
     def __repr__(self) -> str:
-        notes = dict.fromkeys(note for each in (self, *self.members) for note in each.notes)
-        return "\n".join([f"{self.headline}: {self.reason}", *notes])
+        from .report.glance import glance
+
+        return glance(self)
 
 
 # What the data suggest, that a verdict can do without.

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.remarks import note, remark
+from ..core.remarks import Remark, note, remark
 from ..core.runs import Floats, Runs
 from ..core.standing import Span, Standing
 from ..result import Result, worst_of
@@ -42,11 +42,32 @@ def compared(members: Sequence[Result], options: RateOptions) -> Result:
         return replace(whole, figure=figure, notes=[note("no-shared-range")])
     x = np.append(curves[0].n[(curves[0].n >= low) & (curves[0].n < high * (1 - 1e-9))], high)
     named = {member.name: _on(runs, x) for member, runs in zip(members, curves, strict=True)}
-    members = [replace(m, standing=_standing(m.name, named, axis, options)) for m in members]
+    alpha = options.passing_alpha / (len(members) - 1)  # for a wrong order in any pair
+    standings = [_standing(name, members[0].name, named, axis, options, alpha) for name in named]
+    members = [replace(m, standing=each) for m, each in zip(members, standings, strict=True)]
     notes = [note("compared-at", place=place)] if place else []
     if not all(np.isclose(runs.n, x[:, None], 1e-9, 0).any(axis=1).all() for runs in curves):
         notes.append(note("interpolated"))
-    return replace(whole, members=members, figure=figure, notes=notes)
+    contest = _contest(named, axis, options)
+    return replace(whole, members=members, figure=figure, notes=notes, contest=contest)
+
+
+def _contest(groups: dict[str, Runs], axis: Axis, options: RateOptions) -> Remark:
+    """Name the group with the lowest final value if it beats each other one.
+
+    Every one of these two-sided tests must succeed, so they need not share the error rate.
+    """
+    finals = [estimate_for(runs.values[:, -1:], options).value[0] for runs in groups.values()]
+    best, *others = ([*groups][index] for index in np.argsort(finals, kind="stable"))
+    rivals = [
+        _standing(name, best, groups, axis, options, options.passing_alpha) for name in others
+    ]
+    if unclear := [each for each in rivals if each.ahead != best]:
+        return remark("no-winner", why=unclear[0].words, is_pair=len(groups) == 2)
+    margin = {"margin": rivals[0].difference, "interval": rivals[0].difference_interval}
+    return remark(
+        "winner", leader=best, runner_up=others[0], at={axis.name: rivals[0].at}, **margin
+    )
 
 
 def _along_one_axis(
@@ -114,15 +135,16 @@ def _on(runs: Runs, x: Floats) -> Runs:
     return replace(runs, axes={runs.axis: x}, values=np.where(share == 0, before, between))
 
 
-def _standing(name: str, groups: dict[str, Runs], axis: Axis, options: RateOptions) -> Standing:
-    (first, reference), *_ = groups.items()
-    x, runs = axis.turned(reference.n).tolist(), groups[name]
+def _standing(
+    name: str, first: str, groups: dict[str, Runs], axis: Axis, options: RateOptions, alpha: float
+) -> Standing:
+    runs, reference = groups[name], groups[first]
+    x = axis.turned(reference.n).tolist()
     final = estimate_for(runs.values[:, -1:], options)
     at_end = x[-1], *_at_end(final, *final.interval)
     if name == first:
         return Standing(*at_end)
     difference, is_paired = _difference(runs, reference, options)
-    alpha = options.passing_alpha / (len(groups) - 1)  # for a wrong leader anywhere
     low, high = (difference.limit(side, alpha / 2) for side in (-1, 1))
     standing = Standing(*at_end, *_at_end(difference, low, high), is_paired)
     # Going back from the end until a test fails needs no further share of the error rate.

@@ -17,6 +17,7 @@ from ...bounds.spelling import plain_name
 from ..core.remarks import Remark, remark
 from ..core.runs import Floats
 from ..core.verdict import Cause, Verdict
+from ..core.words import at_place
 from ..result import Result, undecided, worst_of
 from .curve import slope_weights
 from .envelope import envelope
@@ -116,7 +117,8 @@ class Grid:
         if name in self.free:
             result = self._line(self.cells.edge(name), None, alpha)
             result = result.remarking("free-constant", axis=name)
-            own = {"ground": remark("in-exponent", axis=main), "sights": (), "excess": None}
+            own = {"ground": remark("in-exponent", axis=main), "details": result.details[-1:]}
+            own |= {"sights": (), **dict.fromkeys(("excess", "slope", "interval"))}
             return _with_verdict(result, earlier[main], **own) if name in claim.symbols else result
         is_alone = name == main and (self.options.asymptotic or claim.unknowns)
         result = self._at_each(name, further if is_alone else self.free, alpha)
@@ -141,6 +143,9 @@ class Grid:
         if worst and len(results) > 1:
             worst = worst.remarking("at-each", passed=len(passed), count=len(results), free=free)
         worst = replace(worst, doubted=[place for each in telling for place in each.doubted])
+        if self.claim.in_exponents and len(results) > 1:  # then each has a slope of its own
+            places = (at_place({axis: each.fixed[axis] for axis in free}) for each in slices)
+            worst = replace(worst, slices=dict(zip(places, results, strict=True)))
         return replace(worst, curve=results[0].curve, is_loose=is_loose and bool(worst))
 
     def _along(self, cells: Cells, name: str, alpha: float) -> Result:

@@ -109,7 +109,8 @@ def _judge_growth(
         label = f"gap in {label}"
     runs = replace(runs, labels={**runs.labels, VALUE: label})
     if len(axes) == 1:
-        figure = remark("line", cells=cells, rate=rate, runs=runs)
+        drawn = None if options.optimum == "unknown" else claim
+        figure = remark("line", cells=cells, claim=drawn, rate=rate, runs=runs)
         result = replace(judge_line(cells, rate, options, label), figure=figure, notes=cells.notes)
     else:
         grid = claim and Grid(cells, claim, options, label)

@@ -22,7 +22,7 @@ def reason_of(result: Result) -> str:
 
 def titled_panels(result: Result, title: str) -> list[Panel]:
     return [
-        replace(each, title=f"{title}: {each.title or result.verdict}") for each in result.panels
+        replace(each, title=": ".join(filter(None, [title, each.title]))) for each in result.panels
     ]
 
 

@@ -121,7 +121,7 @@ def report(
         Path | None, typer.Option(help="The report's folder. Default: that of the file.")
     ] = None,
 ) -> None:
-    """Draw the report again from stored results."""
+    """Draw the report again from stored results, and add its figures as PDF."""
     from ..core.stored import load_results
     from ..report.write import write_report
     from ..runner.progress import progress_display
@@ -130,7 +130,7 @@ def report(
     results, out = load_results(results_file), out or results_file.parent
     is_in_place = (out / "results.json").exists() and results_file.samefile(out / "results.json")
     with progress_display() as progress, Workers(None, progress) as workers:
-        write_report(results, out, partial(workers.map, "Drawing"), keeps_results=is_in_place)
+        write_report(results, out, partial(workers.map, "Drawing"), is_in_place, has_pdfs=True)
     _print_results(results, out)
 
 

@@ -13,7 +13,7 @@ import typer
 
 from .options import Fresh, Jobs, Json
 from .rate_flags import with_rate_flags
-from .terminal import print_json, print_table, print_text
+from .terminal import print_json, print_table, print_text, print_verdict
 
 if TYPE_CHECKING:
     from ..result import Result
@@ -235,21 +235,19 @@ def _finish(result: "Result", out: Path | None, width: float | None, as_json: bo
     else:
         _print_result(result)
         if out:
-            print_text(f"\nFigure and tables: {out}")
+            print_text(f"\nSaved in {out}")
     raise typer.Exit(EXIT_CODES.get(result.verdict or "", 0) if result.claim else 0)
 
 
 def _print_result(result: "Result") -> None:
+    from ..report.glance import closing_lines, of_groups
     from ..report.result_tables import tables_of
 
-    for name, each in result.groups.items():
-        print_text(name, *each.notes, f"{each.headline}: {each.reason}")
-        if name:
-            print()
-    for table in tables_of(result) if result.members or result.parts else ():
-        print_table(table.header, table.rows)
+    texts = of_groups(result) if result.members else [repr(result)]
+    for text, each in zip(texts, result.groups.values(), strict=True):
+        print_verdict(text, each.verdict)
     if result.members:
-        print_text(
-            *dict.fromkeys(each.standing.words for each in result.members if each.standing),
-            *result.notes,
-        )
+        print()
+        for table in tables_of(result):
+            print_table(table.header, table.rows)
+        print_text(*closing_lines(result))

@@ -20,6 +20,15 @@ def print_text(*lines: str) -> None:
     print(printable("\n".join(filter(None, lines))))
 
 
+def print_verdict(text: str, verdict: str | None) -> None:
+    """Print a result, with its first line in the verdict's colour if this is a terminal."""
+    headline, *rest = printable(text).splitlines()
+    colours = {"consistent": "green", "violated": "red", "inconclusive": "yellow"}
+    Console(soft_wrap=True).print(Text(headline, f"bold {colours.get(verdict or '', '')}"))
+    for line in rest:
+        print(line)
+
+
 def print_table(
     header: Sequence[str], rows: Sequence[Sequence[str]], styles: Sequence[str] | None = None
 ) -> None:

@@ -19,6 +19,7 @@ class Series:
     y: Values
     low: Values | None = None
     high: Values | None = None
+    typeset: str | None = None  # the label with its formula in LaTeX, which a figure prefers
 
     def __post_init__(self) -> None:
         parts = [part for part in (self.y, self.low, self.high) if part is not None]

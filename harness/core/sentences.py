@@ -5,7 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...bounds.rate import Rate
-from .words import at_place, between, counted, from_to, listed, number, percent, sentences
+from .words import (
+    at_place,
+    between,
+    counted,
+    from_to,
+    listed,
+    number,
+    percent,
+    plus_minus,
+    sentences,
+)
 
 _CUTS = {
     "failed": "censored or missing runs",
@@ -488,6 +498,10 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
         f"{ahead} is ahead of {behind} "
         + (f"from {at_place(place)} on." if place else "at the last checkpoint.")
     ),
+    "winner": lambda leader, runner_up, at, margin, interval: (
+        f"{leader} leads at {at_place(at)}, by {plus_minus(margin, interval)} over {runner_up}."
+    ),
+    "no-winner": lambda why, is_pair: "No group is shown to lead. " * (not is_pair) + why,
     "limits-unknown": "The limits are unknown, so the lower value need not be the better one.",
     "no-leader": _no_leader,
     # Running until decided

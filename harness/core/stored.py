@@ -232,7 +232,10 @@ class Results(Record):
 
     @property
     def changes(self) -> list[Change]:
-        return self.comparison.changes if self.comparison else []
+        """A claim that crashed counts as an error, and not as a change too."""
+        crashed = {claim.id for claim in self.claims if claim.status == "error"}
+        found = self.comparison.changes if self.comparison else []
+        return [change for change in found if change.id not in crashed]
 
     def changes_of(self, identifier: str) -> list[Change]:
         return [change for change in self.changes if change.id == identifier]

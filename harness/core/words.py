@@ -1,7 +1,7 @@
 """Numbers as they appear in reasons, tables and figures."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 
@@ -15,6 +15,18 @@ def number(value: float, digits: int = 3) -> str:
         return f"{value:.0f}"
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     return f"{float(mantissa):g}e{int(exponent)}"
+
+
+def plus_minus(value: float, interval: Sequence[float] | None) -> str:
+    """Write "-1.01 ± 0.04", with the distance to the interval's farther end and no idle digit."""
+    reach = max(abs(end - value) for end in interval) if interval else 0
+    if not (math.isfinite(value) and 1e-6 * abs(value) < reach < math.inf):
+        return number(value)
+    places = -math.floor(math.log10(reach / 3))  # two digits for a reach that starts with 1 or 2
+    if 0 <= places <= 5:
+        return f"{value:z.{places}f} ± {reach:.{places}f}"
+    digits = max(1, places + 1 + math.floor(math.log10(abs(value) or reach)))
+    return f"{number(value, digits)} ± {number(reach, 2)}"
 
 
 def span(first: float, last: float) -> str:

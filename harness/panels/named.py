@@ -1,7 +1,10 @@
 """The figures that show a formula which was named from the data, or a limit."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ...bounds.typeset import typeset_claim
 from ..checks.limits import estimate_of
 from ..checks.naming.product import Product
 from ..checks.naming.scaling_law import ScalingLaw
@@ -18,8 +21,11 @@ def formula_series(naming: Product) -> list[Series]:
         return []
     logs = line.logs_of_best
     n = line.cells.axis.turned(line.stretch.curve.n)
-    label = f"{'changes of ' * line.is_change}{naming.formulas[0]}".replace("Theta", "Θ")
-    return [series(label, "fit", n, np.exp(np.minimum(logs - logs[-1] + line.at_end, 700)))]
+    opening, claim = "changes of " * line.is_change, str(naming.formulas[0])
+    values = np.exp(np.minimum(logs - logs[-1] + line.at_end, 700))
+    drawn = series(opening + claim.replace("Theta", "Θ"), "fit", n, values)
+    mathematics = typeset_claim(claim, [line.cells.name])
+    return [replace(drawn, typeset=mathematics and f"{opening}${mathematics}$")]
 
 
 def limit_panels(naming: Product) -> list[Panel]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...bounds.rate import Rate
+from ...bounds.typeset import typeset
 from ..checks.grid_claim import GridClaim, point_at
 from ..checks.grids import straightened
 from ..checks.naming.product import Product
@@ -30,7 +31,9 @@ def _some(count: int, most: int) -> np.ndarray:
     )
 
 
-def line(result: Result, cells: Cells, rate: Rate | None, runs: Runs) -> list[Panel]:
+def line(
+    result: Result, cells: Cells, claim: GridClaim | None, rate: Rate | None, runs: Runs
+) -> list[Panel]:
     """Draw the curve, its fitted slope in the window, and the claim's slope beside it."""
     line, curve = cells.at({cells.name: _some(len(cells.x), 2000)}), result.curve
     runs = replace(runs, axes=line.grids, values=line.values)
@@ -70,7 +73,8 @@ def line(result: Result, cells: Cells, rate: Rate | None, runs: Runs) -> list[Pa
             is_broken = result.verdict == Verdict.VIOLATED
             shape, anchor = rate.log_shape(n), -1 if line.is_exact and not is_broken else 0
             claimed = np.exp(np.minimum(logs[anchor] + shape - shape[anchor], 700))
-            lines.append(series(f"slope of {rate}", "curve", shown[first:], claimed))
+            guide = series(f"slope of {rate}", "curve", shown[first:], claimed)
+            lines.append(replace(guide, typeset=claim and f"slope of ${typeset(claim.statement)}$"))
     scales = {"x_log": not is_exponential, "y_log": True}
     window = None if line.is_exact or is_named else result.window
     return [*limit_panels(naming), panel_of(runs, lines, window=window, **scales)]
@@ -81,9 +85,13 @@ def grid(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> l
     panels = [part.panels[0] for part in result.parts.values()]
     if not claim or claim.unknowns:
         return panels
+    return [*panels, replace(divided(cells, claim, runs), title="Divided by the claim")]
+
+
+def divided(cells: Cells, claim: GridClaim, runs: Runs) -> Panel:
     ratios = np.exp(np.minimum(cells.usable_logs - claim.logs(cells.mesh), 700))
-    divided = ratio_panel(runs, cells.grids, ratios, f"{cells.statistic.name} over the claim")
-    return [*panels, replace(divided, title=f"Divided by {claim.statement}".replace(" * ", " "))]
+    measured = runs.label(VALUE) if cells.is_exact else cells.statistic.name
+    return ratio_panel(runs, cells.grids, ratios, f"{measured} over the claim")
 
 
 def one_axis(
@@ -107,11 +115,8 @@ def one_axis(
                 )
             ]
     is_speed = bool(claim and claim.unknowns)  # its slopes are not those of the curves drawn
-    found = [
-        f"slope {part.slope:.3g}" if part.slope is not None and not is_speed else "",
-        part.verdict,
-    ]
-    title = ": ".join(filter(None, [f"In {name}", ", ".join(filter(None, found))]))
+    has_slope = part.slope is not None and not is_speed and not part.slices
+    title = f"In {name}: slope {part.slope:.3g}" if has_slope else f"In {name}"
     labels = runs.label(name), f"{cells.statistic.name} {runs.label(VALUE)}"
     scales = {"x_log": not (is_speed and name == cells.name), "y_log": True}
     return [panel(*labels, lines + guide, title=title, window=part.window, **scales)]

@@ -33,7 +33,7 @@ def places_of(panels: Iterable[Panel]) -> dict[str, int]:
 
 def draw(
     axes: Axes, panel: Panel, places: Mapping[str, int], colour: Callable[[int], Any]
-) -> list[tuple[Line2D, str]]:
+) -> list[tuple[Line2D, Series]]:
     """Return the entries of its legend. `colour` gives that of a place, or None for the next."""
     axes.set_xscale("log" if panel.x_log else "linear")
     axes.set_yscale("log" if panel.y_log else "linear")
@@ -54,7 +54,7 @@ def draw(
             look = _measured(line, places[line.label]) | {"color": colour(places[line.label])}
         handle = _plot(axes, line, look, panel.y_log)
         last = handle.get_color() if line.style == "measured" else last
-        entries += [(handle, line.label)] if line.label else []
+        entries += [(handle, line)] if line.label else []
     if panel.y_log and (low := axes.get_ylim()[0]) * LEAST_RATIO > (high := axes.get_ylim()[1]):
         middle = math.sqrt(low) * math.sqrt(high)
         axes.set_ylim(middle / math.sqrt(LEAST_RATIO), middle * math.sqrt(LEAST_RATIO))

@@ -2,25 +2,25 @@
 
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Sequence
 from itertools import pairwise
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
+from matplotlib.font_manager import FontProperties, get_font_names
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
-from ..core.figure import Panel
+from ...bounds.spelling import as_symbol, plain_name
+from ..core.figure import Panel, Series
 from .drawing import draw, places_of
-from .fonts import family_of, fonts_for
 from .text import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -55,9 +55,14 @@ STYLE: Any = {
     "text.parse_math": False,  # users' labels stay text
     "pdf.fonttype": 42,  # conferences reject Type 3 fonts
     "svg.fonttype": "none",
+    "savefig.dpi": 300,
     "svg.hashsalt": "ratecheck",
 }
-_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# matplotlib takes each character from the first of these that has it. The first two come with it.
+FONTS = ("DejaVu Sans", "STIXGeneral", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS")
+GREEK = {plain_name(letter): letter for letter in "αβγδεηθκλμνρστω"}
+_PARAMETER = re.compile(r"\b\w+(?= = )|(?:^|(?<=^1/)|(?<=In ))\w+(?=$|:)")
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -70,25 +75,23 @@ def render(
     panels: Sequence[Panel],
     width: float | None = None,
     formats: Sequence[str] = ("svg", "pdf"),
-    font: Path | None = None,
 ) -> dict[str, bytes]:
     """Without a width, one panel fills a column of a paper, and several fill its page."""
     require_width(width)
     width = width or (ONE_COLUMN if len(panels) == 1 else FULL_WIDTH)
-    first = [family_of(font)] if font else []
-    style = STYLE | {"font.family": [*first, *fonts_for(panels)[0]]}
+    installed = get_font_names()
+    style = STYLE | {"font.family": [name for name in FONTS if name in installed]}
     # The user's own settings, such as a tight bounding box, would change the size.
     defaults = {k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"}
     with matplotlib.rc_context(defaults | style), warnings.catch_warnings():
-        # Callers warn of missing glyphs once, because this may run in a worker.
-        warnings.filterwarnings("ignore", "Glyph .* missing|Data has no positive values")
+        warnings.filterwarnings("ignore", "Data has no positive values")
+        if set(formats) == {"svg"}:  # a browser draws the text, with its own fonts
+            warnings.filterwarnings("ignore", "Glyph .* missing")
         figure, files = _laid_out(panels, float(width)), {}
         for extension in formats:
             buffer = io.BytesIO()
             figure.savefig(buffer, format=extension, metadata=_NO_DATE[extension])
             files[extension] = buffer.getvalue()
-    if first and "svg" in files:  # a browser has the whole font, or another
-        files["svg"] = files["svg"].replace(f"'{first[0]}', ".encode(), b"")
     return files
 
 
@@ -101,10 +104,12 @@ class _Cell:
         self.entries = draw(self.axes, panel, places, lambda place: COLOURS[place % len(COLOURS)])
         _set_ticks(self.axes.xaxis, panel.x_log, _few_values(panel), most=round(2 * width))
         self.ticks = max(map(_inches, _set_ticks(self.axes.yaxis, panel.y_log, [], 7)), default=0)
-        self.title = _wrapped(panel.title, width - 0.7, LARGE)
-        self.x_label = _wrapped(panel.x_label, width - 0.7, LARGE)
-        self.labels = [_wrapped(label, width - HANDLE, SMALL) for _, label in self.entries]
-        widest = max(map(_inches, self.labels), default=0)
+        self.title = _wrapped(_in_greek(panel.title), width - 0.7, LARGE)
+        self.x_label = _wrapped(_in_greek(panel.x_label), width - 0.7, LARGE)
+        self.labels, widest = [], 0.0
+        for _, line in self.entries:
+            label, inches = _legend_label(line, width - HANDLE)
+            self.labels, widest = [*self.labels, label], max(widest, inches)
         self.columns = max(1, min(len(self.labels), int(width / (widest + HANDLE))))
 
     @property
@@ -129,7 +134,7 @@ class _Cell:
         self.axes.yaxis.set_label_coords(-(self.ticks + 0.12) / inner, 0.5)
         if self.entries:
             top = y - TICKS - LINE * _lines(self.x_label) - PAD
-            self.axes.legend(
+            legend = self.axes.legend(
                 [handle for handle, _ in self.entries],
                 self.labels,
                 loc="upper center",
@@ -137,6 +142,21 @@ class _Cell:
                 bbox_transform=figure.dpi_scale_trans,
                 ncols=self.columns,
             )
+            for text, (_, line) in zip(legend.get_texts(), self.entries, strict=True):
+                text.set_parse_math(text.get_text() == line.typeset)
+
+
+def _legend_label(line: Series, room: float) -> tuple[str, float]:
+    """Give a label and its width. A formula is set as mathematics if it fits on one line."""
+    if line.typeset and (inches := _inches(line.typeset, is_math=True)) <= room:
+        return line.typeset, inches
+    label = _wrapped(_in_greek(line.label) if " = " in line.label else line.label, room, SMALL)
+    return label, _inches(label)
+
+
+def _in_greek(text: str) -> str:
+    """Write a parameter that is named after a Greek letter as that letter."""
+    return _PARAMETER.sub(lambda name: GREEK.get(as_symbol(name[0]), name[0]), text)
 
 
 def _laid_out(panels: Sequence[Panel], width: float) -> Figure:
@@ -155,9 +175,9 @@ def _laid_out(panels: Sequence[Panel], width: float) -> Figure:
     return figure
 
 
-def _inches(text: str, size: float = SMALL) -> float:
+def _inches(text: str, size: float = SMALL, is_math: bool = False) -> float:
     measure, font = text_to_path.get_text_width_height_descent, FontProperties(size=size)
-    return max(measure(line, font, ismath=False)[0] for line in text.split("\n")) / 72
+    return max(measure(line, font, ismath=is_math)[0] for line in text.split("\n")) / 72
 
 
 def _lines(text: str) -> int:
@@ -197,12 +217,14 @@ def _set_ticks(axis: Axis, is_log: bool, values: list[float], most: int) -> list
     else:
         axis.set_major_locator(MaxNLocator(max(2, most - 2), steps=[1, 2, 5, 10]))
     digits = 3 if values else 6
-    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, digits)))
-    return [_tick(tick, digits) for tick in axis.get_majorticklocs() if low <= tick <= high]
+    shown = [tick for tick in axis.get_majorticklocs() if low <= tick <= high]
+    is_plain = all(tick == 0 or 1e-3 <= abs(tick) < 1e4 for tick in shown)  # one style for all
+    axis.set_major_formatter(FuncFormatter(lambda value, _: _tick(value, digits, is_plain)))
+    return [_tick(tick, digits, is_plain) for tick in shown]
 
 
-def _tick(value: float, digits: int) -> str:
-    if value == 0 or 1e-3 <= abs(value) < 1e4:
+def _tick(value: float, digits: int, is_plain: bool) -> str:
+    if value == 0 or is_plain:
         return f"{value:.{max(4, digits) if abs(value) >= 1000 else digits}g}".replace("-", "−")
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     factor = "" if float(mantissa) == 1 else f"{float(mantissa):g}·".replace("-", "−")

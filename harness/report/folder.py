@@ -5,16 +5,18 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from ...bounds.typeset import typeset_claim
+from ..core.figure import Panel
 from ..core.paths import without_folders
 from ..core.stored import holds_results
 from ..result import Result
 from .figures import render
-from .fonts import warn_of_missing_glyphs
-from .method import method_of
+from .latex import latex_table, latex_text
+from .method import method_of, plain_claim
 from .ownership import replace_files, require_ours
 from .pages import fill, svg_url
 from .result_tables import runs_csv, slopes_csv, tables_of
-from .tables import latex_table, latex_text, markdown_table
+from .tables import markdown_table
 from .text import printable
 
 # Each file, and what the page says that it is.
@@ -32,10 +34,14 @@ FILES = {
     "index.html": "",
 }
 MOST_GROUPS_DRAWN_APART = 24
+FIGURE_FILES = (".pdf", ".svg", ".png")
 
 
 def check_fit_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
     """Refuse before the work, if the result could not be saved here."""
+    if _is_figure(folder):
+        require_ours(folder.parent, [folder.name])
+        return
     targets = [folder / name for name in FILES if (folder / name).exists()]
     for path in inputs:
         if path.exists() and any(map(path.samefile, targets)):
@@ -45,13 +51,16 @@ def check_fit_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
     require_ours(folder, FILES)
 
 
-def save_result(result: Result, folder: Path, width: float | None = None) -> None:
+def _is_figure(path: Path) -> bool:
+    return path.suffix.lower() in FIGURE_FILES and not path.is_dir()
+
+
+def save_result(result: Result, panels: list[Panel], folder: Path, width: float | None) -> None:
     check_fit_folder(folder)
-    result = _for_publishing(result)
-    panels = result.panels
-    if not panels:
-        raise ValueError("this result has no runs to draw")
-    warn_of_missing_glyphs(panels)
+    if _is_figure(folder):
+        (content,) = render(panels, width, [folder.suffix[1:].lower()]).values()
+        replace_files(folder.parent, {folder.name: content})
+        return
     files = {f"fit.{extension}": content for extension, content in render(panels, width).items()}
     apart = [panel for member in result.members for panel in member.panels]
     if apart != panels and 0 < len(apart) <= MOST_GROUPS_DRAWN_APART:
@@ -61,11 +70,11 @@ def save_result(result: Result, folder: Path, width: float | None = None) -> Non
     texts = {
         "fit.json": json.dumps(result.as_json(), indent=2),
         "fit.md": "\n\n".join(map(markdown_table, tables)) + "\n",
-        "fit.tex": "\n".join(map(latex_table, tables)),
+        "fit.tex": "\n".join(map(latex_table, tables_of(result, is_for_paper=True))),
         "fit.csv": slopes_csv(result),
         "fit-runs.csv": runs,
         "fit-method.txt": printable(method) + "\n",
-        "fit-method.tex": latex_text(method) + "\n",
+        "fit-method.tex": latex_text(method, plain_claim(result.claim), _axes_of(result)) + "\n",
     }
     files |= {name: text.encode() for name, text in texts.items()}
     listed = {name: words for name, words in FILES.items() if name in files}
@@ -82,17 +91,24 @@ def save_result(result: Result, folder: Path, width: float | None = None) -> Non
     replace_files(folder, files, outdated=list(FILES))
 
 
-def _for_publishing(result: Result) -> Result:
+def _axes_of(result: Result) -> list[str]:
+    runs = next(iter(result.groups.values())).measured
+    return [*runs.axes] if runs else []
+
+
+def for_publishing(result: Result) -> Result:
     texts = ("command", "name", "algorithm", "problem")
     return replace(
         result,
         notes=[*map(without_folders, result.notes)],
-        members=[*map(_for_publishing, result.members)],
+        members=[*map(for_publishing, result.members)],
         **{name: without_folders(text) for name in texts if (text := getattr(result, name))},
     )
 
 
 def notebook_html(result: Result) -> str:
     figure = svg_url(render(result.panels, formats=["svg"])["svg"]) if result.panels else ""
-    tables = tables_of(result) if result.members or result.parts else []
-    return fill("notebook.html", result=result, tables=tables, figure=figure).decode()
+    tables = tables_of(result) if result.members else []
+    claim = result.claim and typeset_claim(result.claim, _axes_of(result))
+    shown = {"tables": tables, "figure": figure, "claim": claim, "glance": repr(result)}
+    return fill("notebook.html", result=result, **shown).decode()

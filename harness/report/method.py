@@ -2,8 +2,9 @@
 
 from ...bounds.notation import read_statement
 from ..core.provenance import __version__
+from ..core.remarks import say
 from ..core.runs import VALUE
-from ..core.words import between, counted, number, sentences
+from ..core.words import between, counted, listed, number, plus_minus, sentences
 from ..result import Result
 
 _ENDINGS = {
@@ -23,6 +24,7 @@ def method_of(result: Result) -> str:
         _how(groups[0]),
         _BY_MODEL if groups[0].excess else "",
         _BY_SEARCH if any(each.name == "instances" for each in groups[0].details) else "",
+        say(result.contest) if result.leader is not None else "",
         *(standing.words for standing in standings),
         _how_compared(all(each.is_paired for each in standings))
         if any(each.difference_interval for each in standings)
@@ -32,6 +34,7 @@ def method_of(result: Result) -> str:
 
 def _found(group: Result, first: Result) -> str:
     runs, name = group.measured, group.name or group.algorithm
+    name = None if name == "<lambda>" else name
     subject = sentences(name and f"of {name}", group.problem and f"on {group.problem}")
     fits = [(axis, fit) for axis, fit in (group.parts or {"": group}).items() if _has_slope(fit)]
     if not (runs and fits and group.curve):
@@ -46,14 +49,16 @@ def _found(group: Result, first: Result) -> str:
         over = sentences(f"Over {between(group.fewest_runs, group.runs)} independent runs", subject)
         opening = f"{over}{seed}, the {group.curve.statistic} {runs.label(VALUE)}"
     verdict = (
-        _ENDINGS[group.verdict].format(_plain(group.claim)) if group.verdict and group.claim else ""
+        _ENDINGS[group.verdict].format(plain_claim(group.claim))
+        if group.verdict and group.claim
+        else ""
     )
     return sentences(f"{opening} has {slopes}.", verdict)
 
 
-def _plain(claim: str) -> str:
+def plain_claim(claim: str | None) -> str | None:
     """Spell a claim that was typed in LaTeX as a reader of plain text expects it."""
-    if "\\" not in claim and "{" not in claim:
+    if not claim or ("\\" not in claim and "{" not in claim):
         return claim
     return str(read_statement(claim))
 
@@ -67,10 +72,15 @@ def _is_exact(group: Result) -> bool:
 
 
 def _slope(axis: str, fit: Result) -> str:
-    interval = " (95% interval {:.3g} to {:.3g})".format(*fit.interval or (0, 0))
-    shown = interval if fit.interval and not _is_exact(fit) else ""
+    def value(each: Result) -> str:
+        return plus_minus(each.slope or 0, None if _is_exact(each) else each.interval)
+
     low, high = map(number, fit.window or (0, 0))
-    return f"slope {fit.slope:.3g}{shown} against {axis} from {low} to {high}"
+    where = f"against {axis} from {low} to {high}"
+    at_each = [
+        f"{value(each)} at {place}" for place, each in fit.slices.items() if _has_slope(each)
+    ]
+    return f"the slopes {listed(at_each)}, {where}" if at_each else f"slope {value(fit)} {where}"
 
 
 def _how(group: Result) -> str:
@@ -84,7 +94,7 @@ def _how(group: Result) -> str:
         )
     return (
         f"Slopes were fitted by least squares on {scales} scales with ratecheck {__version__}, and "
-        "their intervals come from the delta method, with the run as the unit."
+        "± gives their 95% intervals, by the delta method with the run as the unit."
     )
 
 

@@ -126,7 +126,7 @@ def change_text(change: Change) -> str:
 def baseline_text(results: Results) -> str:
     if not (comparison := results.comparison):
         return ""
-    changed = len({change.id for change in comparison.changes})
+    changed = len({change.id for change in results.changes})
     lacking = f" It lacks {counted(len(comparison.new), 'claim')}." if comparison.new else ""
     return (
         f"Of {counted(comparison.compared, 'curve')}, {changed or 'none'} changed since the "

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
+from ..core.remarks import say
 from ..core.stored import Results, family_of, file_stem
 from ..core.words import counted
 from . import concerns, overview, terms
@@ -36,7 +37,9 @@ def _environment() -> Environment:
         markdown=markdown_text,
         markdown_table=markdown_table,
     )
-    environment.globals.update(overview=overview, concerns=concerns, terms=terms, answers=answers)
+    environment.globals.update(
+        say=say, overview=overview, concerns=concerns, terms=terms, answers=answers
+    )
     return environment
 
 
@@ -50,4 +53,7 @@ def svg_url(svg: bytes) -> str:
 
 def report_page(results: Results, files: Collection[str], is_in_site: bool = False) -> bytes:
     """It shows and offers only these files. A site's front page is in the folder above."""
-    return fill("index.html", results=results, files=files, is_in_site=is_in_site)
+    has_pdfs = any(name.endswith(".pdf") for name in files)
+    return fill(
+        "index.html", results=results, files=files, has_pdfs=has_pdfs, is_in_site=is_in_site
+    )

@@ -9,13 +9,11 @@ from matplotlib.axes import Axes
 
 from ..core.figure import Panel
 from .drawing import draw, places_of
-from .tables import latex_text
+from .latex import latex_text
 from .text import printable
 
 
 def plot(panels: Sequence[Panel], given: Any) -> Any:
-    if not panels:
-        raise ValueError("this result has no runs to draw")
     if given is None:
         from matplotlib import pyplot
 
@@ -32,13 +30,15 @@ def _plot_panel(axes: Axes, panel: Panel, is_titled: bool) -> None:
     # Curves that are on these axes already, perhaps of another result, keep their own markers.
     earlier = sum(line.get_marker() != "None" for line in axes.lines)
     places = {label: place + earlier for label, place in places_of([panel]).items()}
-    for handle, label in draw(axes, panel, places, lambda place: None):
-        handle.set_label(_as_text(label))
+    for handle, line in draw(axes, panel, places, lambda place: None):
+        is_read = matplotlib.rcParams["text.parse_math"] or matplotlib.rcParams["text.usetex"]
+        handle.set_label(line.typeset if line.typeset and is_read else _as_text(line.label))
     axes.set_xlabel(axes.get_xlabel() or _as_text(panel.x_label))
     axes.set_ylabel(axes.get_ylabel() or _as_text(panel.y_label))
     if is_titled:
         axes.set_title(axes.get_title() or _as_text(panel.title))
-    axes.legend()
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend()
 
 
 def _as_text(label: str) -> str:

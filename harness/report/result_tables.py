@@ -8,7 +8,7 @@ import numpy as np
 from ..core.figure import Table
 from ..core.runs import Runs
 from ..core.standing import Span, Standing
-from ..core.words import between, number, span
+from ..core.words import between, number, plus_minus, span
 from ..result import Result
 from .spreadsheet import as_cell, csv_text
 
@@ -28,30 +28,42 @@ def rows_of(result: Result) -> dict[str, Result]:
     }
 
 
-def tables_of(result: Result) -> list[Table]:
-    """A comparison is one table, unless each group has a slope for each of several axes."""
+def tables_of(result: Result, is_for_paper: bool = False) -> list[Table]:
+    """Give one table, or two if each group of a comparison has slopes along several axes.
+
+    A table for a paper has only what fits one column.
+    """
     if not any(member.standing for member in result.members):
         return [_slopes(result)]
     has_parts = any(member.parts for member in result.members)
-    return [_standings(result, not has_parts), *([_slopes(result)] if has_parts else [])]
+    standings = _standings(result, not has_parts, is_for_paper)
+    return [standings, *([_slopes(result)] if has_parts else [])]
 
 
 def _slopes(result: Result) -> Table:
-    rows = [
-        [
-            name or "All runs",
-            between(fit.fewest_runs, fit.runs),
-            "" if fit.slope is None else f"{fit.slope:.4g}",
-            "{:.4g} to {:.4g}".format(*fit.interval) if fit.interval else "",
-            span(*fit.window) if fit.window else "",
-            fit.verdict or "",
-        ]
+    fits = {
+        ", ".join(filter(None, [name, place])): each
         for name, fit in rows_of(result).items()
-    ]
-    return Table(header=["Group", "Runs", "Slope", "95% interval", "Window", "Verdict"], rows=rows)
+        for place, each in (fit.slices or {"": fit}).items()
+    }
+    return _filled(
+        {
+            "Group": [*fits],
+            "Runs": [between(fit.fewest_runs, fit.runs) * bool(fit.runs) for fit in fits.values()],
+            "Slope": [_with_interval(fit.slope, fit.interval) for fit in fits.values()],
+            "Window": [span(*fit.window) if fit.window else "" for fit in fits.values()],
+            "Verdict": [fit.verdict or "" for fit in fits.values()],
+        }
+    )
 
 
-def _standings(result: Result, has_slopes: bool) -> Table:
+def _filled(columns: dict[str, list[str]]) -> Table:
+    """Leave out the columns that are empty."""
+    filled = {name: cells for name, cells in columns.items() if any(cells)}
+    return Table(list(filled), [list(row) for row in zip(*filled.values(), strict=True)])
+
+
+def _standings(result: Result, has_slopes: bool, is_narrow: bool) -> Table:
     members = [(member, member.standing) for member in result.members if member.standing]
     first, standing = members[0]
     columns = {
@@ -67,18 +79,12 @@ def _standings(result: Result, has_slopes: bool) -> Table:
         "Ahead": ["", *(_leader(each) for _, each in members[1:])],
         "Verdict": [member.verdict or "" for member, _ in members],
     }
-    filled = {name: cells for name, cells in columns.items() if any(cells)}
-    return Table(list(filled), [list(row) for row in zip(*filled.values(), strict=True)])
+    wide = ("Runs", f"Difference from {first.name}", "Ahead") if is_narrow else ()
+    return _filled({name: cells for name, cells in columns.items() if name not in wide})
 
 
 def _with_interval(value: float | None, interval: Span | None) -> str:
-    if value is None:
-        return ""
-    if not interval or interval[0] == interval[1]:
-        return number(value)
-    # As many digits as it takes to tell the ends apart.
-    digits = int(np.clip(2 + np.log10((abs(value) or 1e-300) / (interval[1] - interval[0])), 2, 6))
-    return "{} ({} to {})".format(*(number(each, max(3, digits)) for each in (value, *interval)))
+    return "" if value is None else plus_minus(value, interval)
 
 
 def _leader(standing: Standing) -> str:

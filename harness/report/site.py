@@ -1,12 +1,13 @@
 """The nightly site: a front page of trends, and a page for each recent night."""
 
 import warnings
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..core.stored import Results, holds_results, load_results
-from .concerns import Concern, concerns
+from .concerns import Concern, concerns, tone
 from .ownership import replace_files, require_ours
 from .pages import fill, report_page
 from .trends import NIGHTS_SHOWN, fading, trails, trend
@@ -14,7 +15,7 @@ from .write import files_in
 
 __all__ = ["add_night", "fading"]
 
-NIGHTS_KEPT = 400
+NIGHTS_KEPT, NIGHTS_LISTED = 400, 7
 
 
 def add_night(results: Results, history: Path, folder: Path) -> list[Results]:
@@ -79,6 +80,10 @@ def _pages(
         "site.html",
         nights=shown,
         links=links,
+        labels=_labels(shown),
+        folded=[
+            index for index, night in enumerate(shown[:-NIGHTS_LISTED]) if tone(night) != "bad"
+        ],
         trails=trails(shown),
         trend=trend,
         standing=_standing(shown),
@@ -86,6 +91,13 @@ def _pages(
         has_timings=has_timings,
     )
     return pages | {"index.html": front}
+
+
+def _labels(nights: Sequence[Results]) -> dict[str, str]:
+    """Name each night by its date, and by its time too if that day has several."""
+    times = {night.provenance.night: night.provenance.created.replace("T", " ") for night in nights}
+    days = Counter(time[:10] for time in times.values())
+    return {night: time[: 19 if days[time[:10]] > 1 else 10] for night, time in times.items()}
 
 
 def _own_page(night: Results) -> str:

@@ -3,17 +3,15 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ..core.stored import Results
 from .figures import render
-from .fonts import warn_of_missing_glyphs, write_small_font
 from .junit import junit
+from .latex import latex_table
 from .layout import PAGES, SHAPES, file_name, own_panels, tables_of
 from .ownership import replace_files, require_ours
 from .pages import fill, report_page
 from .spreadsheet import csv_table
-from .tables import latex_table
 
 Drawing = Callable[[], dict[str, bytes]]
 DrawAll = Callable[[list[Drawing]], list[dict[str, bytes]]]  # perhaps in parallel
@@ -27,12 +25,16 @@ def check_report_folder(folder: Path, ids: Iterable[str], keeps_results: bool = 
 
 
 def write_report(
-    results: Results, folder: Path, draw_all: DrawAll, keeps_results: bool = False
+    results: Results,
+    folder: Path,
+    draw_all: DrawAll,
+    keeps_results: bool = False,
+    has_pdfs: bool = False,
 ) -> None:
-    """With `keeps_results`, the folder's results.json is the input, and stays as it is."""
+    """Write the pages, tables and figures. With `keeps_results`, results.json stays as it is."""
     ids = [item.id for item in (*results.claims, *results.exhibits)]
     check_report_folder(folder, ids, keeps_results)
-    files = _figures(results, draw_all)
+    files = _figures(results, draw_all, has_pdfs)
     for identifier, table in tables_of(results).items():
         files[file_name(identifier, "tex")] = latex_table(table).encode()
         # Without the byte order mark, Excel misreads Greek letters.
@@ -51,19 +53,16 @@ def files_in(folder: Path) -> set[str]:
     return {path.relative_to(folder).as_posix() for path in paths}
 
 
-def _figures(results: Results, draw_all: DrawAll) -> dict[str, bytes]:
+def _figures(results: Results, draw_all: DrawAll, has_pdfs: bool) -> dict[str, bytes]:
     items = [item for item in (*results.exhibits, *results.claims) if item.panels]
-    every_panel = [panel for item in items for panel in item.panels]
-    warn_of_missing_glyphs(every_panel)
-    with TemporaryDirectory() as scratch:
-        write_small_font(every_panel, font := Path(scratch, "figures.ttf"))
-        drawings: list[Drawing] = [partial(render, item.panels, font=font) for item in items]
-        names = [{kind: file_name(item.id, kind) for kind in ("svg", "pdf")} for item in items]
-        for claim in results.claims:
-            if panels := own_panels(claim):
-                drawings.append(partial(render, panels, formats=("pdf",), font=font))
-                names.append({"pdf": file_name(claim.id, "paper")})
-        figures = draw_all(drawings)
+    formats = ("svg", "pdf") if has_pdfs else ("svg",)
+    drawings: list[Drawing] = [partial(render, item.panels, formats=formats) for item in items]
+    names = [{kind: file_name(item.id, kind) for kind in formats} for item in items]
+    for claim in results.claims if has_pdfs else ():
+        if panels := own_panels(claim):
+            drawings.append(partial(render, panels, formats=("pdf",)))
+            names.append({"pdf": file_name(claim.id, "paper")})
+    figures = draw_all(drawings)
     return {
         name: figure[extension]
         for named, figure in zip(names, figures, strict=True)

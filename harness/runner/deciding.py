@@ -16,7 +16,6 @@ from ..checks.curve import later_slope
 from ..checks.options import RateOptions
 from ..checks.thresholds import MIN_RUNS, TO_DECIDE, TO_LENGTHEN
 from ..core.paths import without_folders
-from ..core.remarks import note
 from ..core.runs import Runs
 from ..core.verdict import Cause, Verdict
 from ..result import Result, undecided
@@ -88,10 +87,8 @@ def _look(sample: Sample, judge: Judge, look: int, is_range_final: bool = False)
     result = judge(replace(options, may_add_runs=True, open_axes=open_axes, **alphas))
     if result.verdict in (Verdict.CONSISTENT, Verdict.VIOLATED) and _end_error(result) > TO_DECIDE:
         result = result.withheld(Cause.NOISE, "end-noisy")
-    reached = note(
-        "reached", design=str(design), fewest=sample.fewest, most=int(sample.counts.max())
-    )
-    return replace(result, notes=[*result.notes, reached])
+    counts = {"fewest": sample.fewest, "most": int(sample.counts.max())}
+    return result.remarking("reached", design=str(design), **counts)
 
 
 def until_ranked(rivals: Sequence[tuple[Sample, Callable[[], Runs]]], seconds: float) -> None:
@@ -105,9 +102,7 @@ def until_ranked(rivals: Sequence[tuple[Sample, Callable[[], Runs]]], seconds: f
         # These looks are strict, so that they add next to nothing to the last one's error rate.
         strict = replace(options, passing_alpha=options.passing_alpha * share_of(look) / 2)
         groups = [Result(name=str(k), measured=runs()) for k, (_, runs) in enumerate(rivals)]
-        if all(
-            each.standing and each.standing.ahead for each in compared(groups, strict).members[1:]
-        ):
+        if compared(groups, strict).leader is not None:
             return
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 FOLDER = Path(__file__).parents[2] / "bounds"
 # They read claims, and bound nothing.
-PARSER = {"spelling", "notation", "conditions", "formula", "growth", "rate"}
+PARSER = {"spelling", "notation", "conditions", "formula", "growth", "rate", "typeset"}
 MODULES = sorted({path.stem for path in FOLDER.glob("*.py")} - PARSER - {"__init__"})
 
 

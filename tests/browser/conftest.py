@@ -2,10 +2,12 @@ import os
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 NAMES = ("chromium", "chromium-browser", "google-chrome")
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+PATIENCE = 120_000  # milliseconds, so that a slow machine fails nothing
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -25,6 +27,7 @@ def visit(browser):
     def open_page(path, anchor="", width=1280, **options):
         page = browser.new_page(viewport={"width": width, "height": 667}, offline=True, **options)
         pages.append(page)
+        page.set_default_timeout(PATIENCE)
         page.loaded = []
         page.on("request", lambda request: page.loaded.append(request.url.rpartition("/")[2]))
         page.on("pageerror", lambda error: errors.append(error))

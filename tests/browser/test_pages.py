@@ -2,21 +2,31 @@
 
 import shutil
 
+import numpy as np
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from ratecheck import check_rate, fit_rate
 from ratecheck.harness.report.site import add_night
 from tests.harness.nights import CRASHED, HOSTILE, SOUND, WIDE, claim, night, report
 
 CLAIMS = [
     *SOUND.claims,
+    claim("upper", statement="Szepesvári finds Θ(√n)."),
     claim("false", verdict="violated", statement=HOSTILE, source="Rolet (2010), Theorem 1"),
     *(
         claim(f"one-of-many-with-a-long-name-{i}", source="Rolet (2010), Theorem 12")
         for i in range(30)
     ),
 ]
-TONIGHT = night(2, moved=["mine/rate"], claims=CLAIMS, exhibits=[WIDE, CRASHED])
+TONIGHT = night(
+    2,
+    moved=["mine/rate"],
+    claims=CLAIMS,
+    exhibits=[WIDE, CRASHED],
+    families={"mine": "R-EDA and its bounds"},
+)
 RIGHT_EDGE = "all => Math.max(...all.map(each => each.getBoundingClientRect().right))"
 
 
@@ -61,6 +71,42 @@ def test_search_filter_and_sources_lead_to_claims(visit, site):
     page.locator(".source summary", has_text="Rolet").click()
     page.locator("dt:text-is('Theorem 12') + dd a").last.click()
     expect(page.locator(f"[id='{CLAIMS[-1].id}']")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("words", ["R-EDA upper bound szepesvari", "Theta(sqrt(n)) finds"])
+def test_a_search_reads_the_familys_title_and_other_spellings(visit, site, words):
+    page = visit(site / "report/index.html")
+    page.get_by_role("searchbox").fill(words)
+    assert shown(page) == ["mine/upper"]
+
+
+def test_going_back_keeps_the_search_and_a_print_names_it(visit, site):
+    page = visit(site / "report/index.html")
+    page.get_by_role("searchbox").fill("theorem 1")
+    page.get_by_text("All nights").click()
+    expect(page).to_have_title("ratecheck nightly")
+    page.go_back()
+    expect(page.locator("output")).to_have_text("There is 1 match.")
+    page.emulate_media(media="print")
+    expect(page.get_by_text("only the 1 of")).to_be_visible()
+
+
+def test_the_row_in_focus_never_lies_under_the_search_bar(visit, site):
+    page = visit(site / "report/index.html", "#mine/")
+    page.locator(".item > summary.row").last.focus()
+    for _ in range(25):
+        page.keyboard.press("Shift+Tab")
+        bar = page.locator("form").bounding_box()
+        assert page.locator(":focus").bounding_box()["y"] >= bar["y"] + bar["height"]
+
+
+def test_a_phone_shows_the_verdicts_of_a_wide_table(visit, tmp_path):
+    n = np.geomspace(10, 1e5, 9)
+    runs = check_rate(n, np.random.default_rng(0).lognormal(0, 0.1, (20, 9)) / n).data
+    fit_rate(pd.concat(runs.assign(who=each) for each in "ab"), "O(1/n)", by="who").save(tmp_path)
+    page = visit(tmp_path / "index.html", width=375)
+    assert page.locator("table").evaluate_all(RIGHT_EDGE) > 375
+    assert page.locator("td:last-child").evaluate_all(RIGHT_EDGE) <= 375
 
 
 @pytest.mark.parametrize("name", ["report/index.html", "index.html"])

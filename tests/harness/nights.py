@@ -40,5 +40,5 @@ def claim(name, **changes):
 
 
 def report(results, folder):
-    write_report(results, folder, lambda drawings: [draw() for draw in drawings])
+    write_report(results, folder, lambda drawings: [draw() for draw in drawings], has_pdfs=True)
     return (folder / "index.html").read_text(encoding="utf-8")

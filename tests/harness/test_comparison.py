@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -71,10 +72,27 @@ def test_equal_groups_seldom_get_a_leader(statistic):
     def has_leader(seed):
         runs = (noise([seed, i], spread=0.5)[:, :3] / N[:3] for i in range(4))
         members = [replace(check_rate(N[:3], each), name=str(i)) for i, each in enumerate(runs)]
-        return any(m.standing.ahead for m in compared(members, RateOptions.of(statistic)).members)
+        whole = compared(members, RateOptions.of(statistic))
+        return bool(whole.leader) or any(each.standing.ahead for each in whole.members)
 
     trials = 300 if statistic == "mean" else 30
     assert sum(map(has_leader, range(trials))) <= stats.binom.ppf(0.99, trials, 0.05)
+
+
+@pytest.mark.parametrize("order", ["abc", "bca", "cab"])
+def test_the_leader_and_its_margin_do_not_depend_on_the_order(order):
+    curves = {"a": 2 * noise(1) / N, "b": noise(2) / N, "c": 1.5 * noise(3) / N}
+    result = fit_rate(table({name: curves[name] for name in order}), by="algorithm")
+    gaps = curves["c"][:, -1] - curves["b"][:, -1]
+    expected = gaps.mean(), *stats.ttest_1samp(gaps, 0).confidence_interval()
+    assert (result.leader, result.margin) == ("b", pytest.approx(expected))
+    assert re.search("b leads at n = 1e5, by .* over c", str(result))
+
+
+def test_two_that_tie_ahead_of_a_third_leave_no_leader():
+    result = fit_rate(table({"a": 2 * noise(1) / N, "b": noise(2) / N, "c": noise(2)[::-1] / N}))
+    assert (result.leader, result.margin) == (None, None)
+    assert "No group is shown to lead." in str(result)
 
 
 def test_what_hides_a_leader_is_named():

@@ -37,7 +37,7 @@ def test_the_pdf_has_the_width_that_was_asked_whatever_the_users_style(result, w
     assert (wide, b"/Type3" in pdf, b"/FontFile2" in pdf) == (72 * width, False, True)
     assert tall <= 9 * 72
     sizes = re.findall(r"font(?:-size)?: ([\d.]+)px", (tmp_path / "fit.svg").read_text("utf-8"))
-    assert min(map(float, sizes)) == 7
+    assert min(map(float, sizes)) == 7  # this claim has no exponent, which would be smaller
 
 
 @settings(max_examples=12)
@@ -104,7 +104,8 @@ def test_a_notebook_shows_the_figure_and_the_verdict():
     rows = pd.concat(RESULT.data.assign(method=name) for name in ("<b>", "plain"))
     shown = fit_rate(rows, "O(1/n)", by="method")._repr_html_()
     assert "data:image/svg+xml" in shown
-    assert "&lt;b&gt;, consistent" in shown
+    assert "&lt;b&gt;: consistent" in shown
+    assert "$O(1/n)$" in shown
     assert "<b>" not in shown
     assert "too few runs" in check_rate(N, VALUES[:3], "O(1/n)")._repr_html_()
 
@@ -113,8 +114,47 @@ def test_the_folder_has_the_raw_runs_and_the_method(tmp_path):
     GRID.save(tmp_path)
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "fit-runs.csv"), GRID.data)
     method = (tmp_path / "fit-method.txt").read_text(encoding="utf-8")
-    assert method.startswith(f"Over 30 independent runs, the mean value has slope {GRID.slope:.3g}")
+    opening = re.match(r"Over 30 independent runs, the mean value has slope (\S+) ± (\S+)", method)
+    slope, reach = map(float, opening.groups())
+    assert (slope - reach, slope + reach) == pytest.approx(GRID.interval, abs=0.001)
     assert "against d from 2 to 8. This is consistent with Theta(d/n)." in method
+    assert r"consistent with $\Theta(d/n)$." in (tmp_path / "fit-method.tex").read_text()
+
+
+def test_a_parameter_in_the_exponent_gets_the_slope_at_each_of_its_values(tmp_path):
+    beta = np.array([0.5, 1, 2, 3])
+    exponents = -2 * beta / (2 * beta + 1)
+    values = (VALUES * N)[..., None] * N[:, None] ** exponents
+    result = check_rate({"n": N, "beta": beta}, values, "Theta(n^(-2beta/(2beta+1)))")
+    result.save(tmp_path)
+    method = (tmp_path / "fit-method.txt").read_text(encoding="utf-8")
+    found = {float(at): float(x) for x, at in re.findall(r"(\S+) ± \S+ at beta = ([\d.]+)", method)}
+    assert found == pytest.approx(dict(zip(beta, exponents, strict=True)), abs=0.02)
+    assert "against beta" not in method
+    drawn = (tmp_path / "fit.svg").read_text(encoding="utf-8")
+    assert ("β = 2" in drawn, "beta" in drawn, "consistent" in drawn) == (True, False, False)
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.pdf", b"%PDF"), ("b.PNG", b"\x89PNG")])
+def test_a_figures_name_gets_that_file_unless_it_is_the_users(tmp_path, name, start):
+    for _ in range(2):
+        RESULT.save(tmp_path / name)
+    assert (tmp_path / name).read_bytes().startswith(start)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(ValueError, match="would be replaced"):
+        RESULT.save(tmp_path / name)
+    assert (tmp_path / name).read_text() == "mine"
+
+
+def test_the_ratio_is_drawn_alone_under_the_users_labels(tmp_path):
+    result = check_rate(N, VALUES, "Theta(4/n)")
+    (drawn,) = result.plot(Figure().add_subplot(), ratio=True).lines
+    assert drawn.get_ydata() == pytest.approx(VALUES.mean(axis=0) * N / 4)
+    result.save(tmp_path / "ratio.svg", xlabel="samples in $", ylabel="scaled error", ratio=True)
+    texts = re.findall(">([^<]+)</text>", (tmp_path / "ratio.svg").read_text(encoding="utf-8"))
+    assert {"samples in $", "scaled error", "10¹", "10⁵"} <= set(texts)
+    with pytest.raises(ValueError, match="needs a claimed rate"):
+        check_rate(N, VALUES).save(tmp_path / "none.svg", ratio=True)
 
 
 def test_the_page_of_a_call_shows_that_call(tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 from ratecheck.harness import fit_rate
 from ratecheck.harness.core.figure import Panel
-from ratecheck.harness.report.fonts import fonts_for
+from ratecheck.harness.report.figures import render
 
 WRITERS = {
     "csv": lambda frame, path: frame.to_csv(path, index=False),
@@ -52,7 +52,7 @@ def test_na_is_still_an_empty_row_or_a_failed_run(tmp_path, suffix):
 
 def test_control_characters_break_no_file_and_a_missing_glyph_warns(tmp_path):
     unassigned = "\u0378"
-    with pytest.warns(UserWarning, match=f"No installed font has the characters {unassigned},"):
+    with pytest.warns(UserWarning, match="Glyph 888 .* missing"):
         fit_rate(table(["\x1b[31mred\x7f\uffff", unassigned])).save(tmp_path)
     drawn = "".join(ElementTree.parse(tmp_path / "fit.svg").getroot().itertext())
     assert r"\x1b[31mred\x7f\uffff" in drawn
@@ -62,5 +62,5 @@ def test_control_characters_break_no_file_and_a_missing_glyph_warns(tmp_path):
 
 def test_another_font_supplies_what_the_first_lacks():
     # matplotlib's STIX fonts have this script g, and its DejaVu Sans does not.
-    families, missing = fonts_for([Panel(x_label="ℊ", y_label="y", series=[])])
-    assert (len(families), missing) == (2, set())
+    drawn = render([Panel(x_label="ℊ", y_label="y", series=[])], formats=["pdf"])
+    assert b"STIXGeneral" in drawn["pdf"]

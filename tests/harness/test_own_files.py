@@ -87,7 +87,7 @@ def test_a_copy_without_the_manifest_is_the_users():
     put("runs.csv", TABLE)
     (result := fit_rate("runs.csv")).save("figure")
     shutil.copytree("figure", "paper", ignore=shutil.ignore_patterns(".*"))
-    put("paper/fit.tex", Path("paper/fit.tex").read_text().replace("All runs", "Mine"))
+    put("paper/fit.tex", Path("paper/fit.tex").read_text().replace("Slope", "Rate"))
     before = contents()
     with pytest.raises(ValueError, match="would be replaced"):
         result.save("paper")

@@ -46,6 +46,33 @@ def test_a_night_of_one_claim_keeps_the_other_rows_and_their_failures(add):
     assert f"It last ran on 2030-01-01. {MOVED}" in page
 
 
+def test_standing_failures_leave_no_green_status(add):
+    add(night(1, moved=["mine/b"], claims=BOTH))
+    assert re.findall('class="status (\\w+)"', add(night(2, claims=BOTH[:1]))) == ["bad"]
+
+
+def test_an_old_red_night_stays_in_sight_and_in_the_filter(add):
+    add(night(1, moved=["mine/a"], claims=BOTH))
+    for day in range(2, 11):
+        page = add(night(day, claims=BOTH))
+    listed, folded = page.partition('id="claims"')[0].split("<details")
+    assert re.findall(r'"badge bad" href="[^"]*">(.*?)<', listed) == ["2030-01-01"]
+    assert re.findall(r'"badge good" href="[^"]*">(.*?)<', folded) == ["2030-01-03", "2030-01-02"]
+    assert "changed" in re.search('id="mine/a".*data-tags="(.*?)"', page)[1].split()
+
+
+def test_a_crash_is_not_marked_as_a_change(add):
+    page = add(night(1, moved=["mine/a"], claims=[claim("a", verdict="error")]))
+    assert [colour for colour, _, _ in marks(page)] == ["error"]
+
+
+def test_two_runs_on_one_day_are_told_apart(add):
+    add(first := night(1, claims=BOTH))
+    later = first.provenance.model_copy(update={"created": "2030-01-01T15:30:00+00:00"})
+    titles = [title for *_, title in marks(add(first.model_copy(update={"provenance": later})))]
+    assert [title[:16] for title in titles] == ["2030-01-01 03:00", "2030-01-01 15:30"]
+
+
 def test_a_claim_that_was_replaced_loses_its_row():
     renamed = night(2, claims=[claim("c", replaces=["mine/a"])])
     assert list(trails([night(1, claims=BOTH), renamed])) == ["mine/b", "mine/c"]

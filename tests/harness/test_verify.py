@@ -69,7 +69,7 @@ def test_the_report_is_whole_and_keeps_text_as_text(results, tmp_path):
     (tmp_path / "figures").mkdir()
     (tmp_path / "figures/mine.svg").write_text("the user's own")
     with Workers() as workers:
-        write_report(results, tmp_path, partial(workers.map, "Drawing"))
+        write_report(results, tmp_path, partial(workers.map, "Drawing"), has_pdfs=True)
         page = (tmp_path / "index.html").read_text(encoding="utf-8")
         assert "<script>alert" not in page
         assert "&lt;script&gt;" in page
@@ -82,7 +82,7 @@ def test_the_report_is_whole_and_keeps_text_as_text(results, tmp_path):
 
         write_report(only(results, "false"), tmp_path, partial(workers.map, "Drawing"))
     left = sorted(path.name for path in (tmp_path / "figures").iterdir())
-    assert left == ["mine.svg", "toy+false.pdf", "toy+false.svg"]
+    assert left == ["mine.svg", "toy+false.svg"]
 
 
 @pytest.mark.parametrize(

@@ -168,6 +168,7 @@ def envelope_claim(case: Case) -> Claim:
             StaysBelow(regrets, bounds["lowered"]),
         ),
         nightly=case.nightly,
+        replaces=[f"hoo/rate/{case.name}"] * (case.dim > 1),
     )
 
 

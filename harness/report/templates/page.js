@@ -1,9 +1,24 @@
 "use strict";
 const all = (selector) => [...document.querySelectorAll(selector)];
-const plain = (text) => text.toLowerCase().replace(/\s+/g, " ").trim();
+// Each side of a search is spelled alike: without accents, and with sqrt(n) as √n.
+const plain = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .replace(/√/g, "sqrt ")
+    .replace(/θ/g, "theta")
+    .replace(/ω/g, "omega")
+    .replace(/ε|epsilon/g, "eps")
+    .replace(/(?<=\p{L})-(?=\p{L})/gu, "")
+    .replace(/[\s()]+/g, " ")
+    .trim();
 const form = document.querySelector("#search");
 const heading = document.querySelector("#claims");
-const items = all(".item").map((element) => ({ element, text: plain(element.textContent) }));
+const items = all(".item").map((element) => ({
+  element,
+  text: plain(`${element.dataset.family ?? ""} ${element.textContent}`),
+}));
 const groups = all(".group").map((element) => ({ element, wasOpen: element.open }));
 
 // "Theorem 1" must not find Theorem 12.
@@ -15,8 +30,10 @@ function holds(text, part) {
 function filter() {
   const phrase = plain(form.words.value);
   const verdict = form.verdict.value;
-  const isPhrase = items.some(({ text }) => holds(text, phrase));
-  const parts = (isPhrase ? [phrase] : phrase.split(" ")).filter(Boolean);
+  // A number or a single letter stays with the word before it, if they occur together anywhere.
+  const parts = (phrase.match(/\S+(?: (?:\d\S*|\S(?!\S)))?/g) ?? []).flatMap((part) =>
+    items.some(({ text }) => holds(text, part)) ? [part] : part.split(" "),
+  );
   for (const { element, text } of items) {
     const hasVerdict = !verdict || element.dataset.tags.split(" ").includes(verdict);
     element.hidden = !(hasVerdict && parts.every((part) => holds(text, part)));
@@ -29,6 +46,18 @@ function filter() {
   const count = all(".item:not([hidden])").length;
   const found = ["Nothing matches.", "There is 1 match."][count] ?? `There are ${count} matches.`;
   form.found.value = isFiltered ? found : "";
+  const sought = [form.words.value && `“${form.words.value}”`, verdict && form.verdict.selectedOptions[0].text];
+  const notice = `This print shows only the ${count} of ${items.length} entries that match ${sought.filter(Boolean).join(" and ")}.`;
+  document.querySelector("#filtered").textContent = isFiltered ? notice : "";
+  history.replaceState({ words: form.words.value, verdict }, "");
+}
+
+// Going back returns to the search that was made there.
+function restore() {
+  if (!history.state) return;
+  form.words.value = history.state.words;
+  form.verdict.value = history.state.verdict;
+  filter();
 }
 
 function show(verdict) {
@@ -62,6 +91,8 @@ form.addEventListener("input", () => {
 });
 form.addEventListener("submit", (event) => event.preventDefault());
 addEventListener("hashchange", reveal);
+addEventListener("popstate", restore);
+addEventListener("pageshow", restore);
 addEventListener("click", (event) => {
   const link = event.target.closest("a");
   if (link?.dataset.filter) {
