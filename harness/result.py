@@ -146,7 +146,7 @@ class Result:
 
     @property
     def sharpness(self) -> Sharpness | None:
-        """The least error that would be seen. Of several sides or axes, the largest counts."""
+        """Give the least error that would be seen. Of several sides or axes, the largest counts."""
         named = [(f"In {axis}: ", each) for axis, p in self.parts.items() for each in p.sights]
         if not (named := named or [("", each) for each in self.sights]):
             return None
@@ -156,7 +156,7 @@ class Result:
 
     @property
     def reason(self) -> str:
-        """What was found and what to do, in sentences."""
+        """Say what was found and what to do, with every caveat."""
         found = say(self.finding)
         if self.finding:
             found += _LINKS[self.verdict].format(self.finding.numbers["rate"])
@@ -189,7 +189,7 @@ class Result:
 
     @property
     def fewest_runs(self) -> int:
-        """The number of runs at the point that was planned to have the fewest."""
+        """Count the runs at the point that was planned to have the fewest."""
         if self.measured is None or not self.measured.are_gaps_planned:
             return self.runs
         counts = np.sum(~np.isnan(self.measured.values), axis=0)
@@ -197,18 +197,18 @@ class Result:
 
     @property
     def headline(self) -> str:
-        """The verdict, with a word of warning if the claim holds loosely."""
+        """Give the verdict, with a word of warning if the claim holds loosely."""
         is_loose = bool(self) and self.is_loose
         return "consistent (holds, but is not tight)" if is_loose else self.verdict or "estimate"
 
     @property
     def groups(self) -> Mapping[str, "Result"]:
-        """Each algorithm's or group's own result, by its name."""
+        """Give each algorithm's or group's own result, by its name."""
         return {member.name: member for member in self.members or [self]}
 
     @property
     def data(self) -> "pd.DataFrame":
-        """The raw runs, with the columns `run`, each axis and `value`; and `group`, if several."""
+        """Give the raw runs, with the columns `run`, each axis, `value` and perhaps `group`."""
         import pandas as pd
 
         if self.members:

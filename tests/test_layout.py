@@ -13,13 +13,13 @@ SOURCES = [
 ]
 DRAWING = ("harness.panels", "harness.report")
 # Each layer, and those that it may import.
-SHARED = {"bounds", "harness.core", "harness.result", "harness.repeating"}
+SHARED = {"bounds", "harness.core", "harness.result", "harness.call_record"}
 LAYERS = {
     "algorithms": set(),
     "bounds": set(),
     "harness.core": {"bounds"},
     "harness.result": {"harness.core"},
-    "harness.repeating": {"harness.core", "harness.result"},
+    "harness.call_record": {"harness.core", "harness.result"},
     "harness.report": SHARED,
     "harness.checks": SHARED,
     "harness.panels": SHARED | {"harness.checks"},

@@ -25,7 +25,8 @@ def test_the_dependencies_are_what_the_source_imports_each_with_a_floor():
     """The packages of the extras are imported by name, after `require_extra`."""
     declared = {line.partition(">=")[0].replace("-", "_") for line in PROJECT["dependencies"]}
     declared = {"yaml" if name == "pyyaml" else name for name in declared}
-    assert {name.lower() for name in set(imported_packages()) - sys.stdlib_module_names} == declared
+    imported = set(imported_packages()) - sys.stdlib_module_names - {"pytest"}  # which loads us
+    assert {name.lower() for name in imported} == declared
 
 
 def test_the_changelog_starts_with_this_version():

@@ -16,7 +16,10 @@ def bbob(
     seed: Seed = None,
     oracle: str = "value",
 ) -> Function:
-    """Function `f`, less its optimal value. Unless given, the instance is drawn from the seed."""
+    """Make function `f`, less its optimal value.
+
+    Unless given, the instance is drawn from the seed.
+    """
     ioh, rng = require_extra("ioh", "peers"), np.random.default_rng(seed)
     number = (
         int(rng.integers(1, 10**4))

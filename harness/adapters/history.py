@@ -30,7 +30,7 @@ class History:
         self._losses.append(loss)
 
     def luckiest(self) -> Floats:
-        """The first point with the lowest loss; before any, the box's centre."""
+        """Give the first point with the lowest loss, or the box's centre if there is none yet."""
         return self._points[np.argmin(self._losses)] if self else self._bounds.mean(axis=1)
 
     def pooled(self) -> Floats:
@@ -63,7 +63,7 @@ def _squared_distances(points: Floats, centre: int) -> Floats:
 
 
 def _neighbour(points: Floats, centre: int) -> int:
-    """The nearest other trial; among repeats of one point, the nearest in time."""
+    """Find the nearest other trial. Among repeats of one point, that is the nearest in time."""
     distances = _squared_distances(points, centre)
     distances[centre] = np.inf
     tied = np.flatnonzero(distances == distances.min())

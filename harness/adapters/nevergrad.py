@@ -76,7 +76,7 @@ def _try_out(name: str, dim: int, budget: int, steps: int) -> None:
 
 @cache
 def _fault(name: str, dim: int, budget: int, steps: int) -> str:
-    """What goes wrong in a short run, if anything. The registry does not say what each needs."""
+    """Say what goes wrong in a short run, since the registry does not say what each needs."""
     legacy: Any = np.random
     state = legacy.get_state()
     try:
@@ -97,7 +97,7 @@ def _needs_two_axes(name: str) -> bool:
 
 
 def nevergrad_factory(name: str) -> Callable[..., Any]:
-    """Those that are known to ignore their budget run once; the others once for each budget."""
+    """Make an optimiser, which runs anew for each budget unless it is known to ignore that."""
     # One of the registry's names ends in a space.
     known = {key.strip(): key for key in require_extra("nevergrad", "peers").optimizers.registry}
     if name not in known:

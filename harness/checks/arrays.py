@@ -105,7 +105,7 @@ def _as_axis(name: str, values: ArrayLike, is_alone: bool) -> Floats:
 
 
 def _looks_transposed(table: Floats) -> bool:
-    """A square table whose trend runs down the rows, and not along them."""
+    """Say whether a square table's trend runs down the rows, and not along them."""
     if table.shape != (len(table), len(table)) or len(table) < 8:
         return False
 

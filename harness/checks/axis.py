@@ -37,7 +37,7 @@ class Axis:
         return -1 if self.shrinks else 1
 
     def turned(self, values: Floats) -> Floats:
-        """From the user's values to x, or back."""
+        """Turn the user's values into a size that grows, or back."""
         return 1 / values if self.shrinks else values
 
 

@@ -11,7 +11,7 @@ from ..result import Result
 from .axis import Axis
 from .curve import stretch_of
 from .grid_claim import GridClaim, with_constant
-from .limits import estimate_of, exact, proportion_of
+from .intervals import estimate_of, exact, proportion_of
 from .options import RateOptions
 from .prepare import as_errors, in_order, levels_of, summarised, without_repeats
 from .statistic import MEAN, WORST

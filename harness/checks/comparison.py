@@ -11,9 +11,9 @@ from ..core.runs import Floats, Runs
 from ..core.standing import Span, Standing
 from ..result import Result, worst_of
 from .axis import Axis, only_axis_of, parsed
+from .checkpoints import GRID_POINTS
 from .grid_claim import axes_of
-from .grids import GRID_POINTS
-from .limits import Estimate, difference_of, estimate_of, exact
+from .intervals import Estimate, difference_of, estimate_of, exact
 from .options import RateOptions
 from .prepare import as_errors, in_order
 from .statistic import MEAN, counts_of, totals_of
@@ -23,7 +23,7 @@ MOST_POINTS = 4 * GRID_POINTS
 
 
 def compared(members: Sequence[Result], options: RateOptions) -> Result:
-    """One result for the groups, each of which gets its standing against the first."""
+    """Make one result of the groups, with their leader and their standings against the first."""
     if len(members) == 1:
         return members[0]
     deciding, measured = worst_of(members), [each.measured for each in members if each.measured]

@@ -8,8 +8,8 @@ import numpy as np
 from ...bounds.rate import Rate
 from ..core.remarks import Remark, remark
 from ..core.runs import Curve, Floats
+from .checkpoints import GRID_POINTS, MAX_GRID_POINTS, chosen_checkpoints, first_on, straightened
 from .differences import turns
-from .grids import GRID_POINTS, MAX_GRID_POINTS, chosen_checkpoints, first_on, straightened
 from .model import steadied
 from .options import RateOptions
 from .prepare import Cells, State
@@ -34,7 +34,7 @@ class Stretch:
 
     @property
     def typical_runs(self) -> int:
-        """The geometric mean of the numbers of runs in the later half."""
+        """Give the geometric mean of the numbers of runs in the later half."""
         counts = self.used.counts[window_start(len(self.used.counts)) :]
         return round(math.exp(np.log(counts).mean()))
 

@@ -53,7 +53,7 @@ class Question:
 
     @property
     def allowance(self) -> float:
-        """The slope that the claim's logarithms add."""
+        """Give the slope that the claim's logarithms add."""
         n, side = self.curve.n, self.side
         shape = 0 * n if self.rate.exponential else self.rate.logarithms.log_shape(n, side)
         return side * later_slope(np.log(n), shape, self.curve.covariance)[0]
@@ -146,7 +146,7 @@ class Question:
 
     @cached_property
     def _halves(self) -> tuple[float, float, float]:
-        """The later half's excess, its error, and its change from the earlier half."""
+        """Give the later half's excess, its error, and its change from the earlier half."""
         x, y, covariance = self._data
         late, error = later_slope(x, self.side * y, covariance)
         return late, error, late - self.side * float(slope_weights(x, 0, len(x) // 2) @ y)

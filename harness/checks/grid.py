@@ -75,7 +75,7 @@ class Grid:
 
     @cached_property
     def free(self) -> list[str]:
-        """The axes on which the claim's constant may depend."""
+        """Give the axes on which the claim's constant may depend."""
         return [name for name in self.cells.axes if not self.claim.has_factor(name)]
 
     @cached_property

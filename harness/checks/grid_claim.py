@@ -130,7 +130,7 @@ class GridClaim:
 
     @cached_property
     def in_exponents(self) -> list[str]:
-        """The axes that change the main one's rate, as d in n^(-1/d) or m in (1 - 1/m)^k."""
+        """Give the axes that change the main one's rate, as d in n^(-1/d) or m in (1 - 1/m)^k."""
         others = [name for name in self.symbols if name != self.main]
         return [name for name in others if self._beside_main(name) != self.statement.formula]
 

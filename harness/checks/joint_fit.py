@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import combinations_with_replacement
 
 import numpy as np
-from scipy.optimize import least_squares
 from scipy.special import fdtrc
 
 from ..core.named import Forecast
@@ -50,7 +49,7 @@ class JointFit:
 
     @cached_property
     def bending(self) -> "JointFit":
-        """The same terms with powers that may change, and are then those at the axes' ends."""
+        """Give the same terms with powers that may change, and are then those at the axes' ends."""
         return replace(self, straight=self)
 
     def _term_logs(self, theta: Floats, sizes: Mapping[str, Floats]) -> Floats:
@@ -75,7 +74,9 @@ class JointFit:
 
     @cached_property
     def _solution(self) -> tuple[Floats, Floats, Floats]:
-        """The parameters, their covariance, and the relative residuals."""
+        """Give the parameters, their covariance, and the relative residuals."""
+        from scipy.optimize import least_squares  # most verdicts need not wait for this import
+
         lowest, spread, count = self.values.min(), np.ptp(self.values), len(self.values)
 
         def start(limit: float, power: float) -> Floats:
@@ -132,13 +133,13 @@ class JointFit:
 
     @property
     def score(self) -> float:
-        """The logarithm of its evidence, by Schwarz's criterion."""
+        """Give the logarithm of its evidence, by Schwarz's criterion."""
         theta, _, left = self._solution
         return -len(left) / 2 * math.log(left @ left + 1e-20) - len(theta) / 2 * math.log(len(left))
 
     @cached_property
     def is_misfit(self) -> bool:
-        """Whether a smooth surface explains a large part of what the terms leave."""
+        """Say whether a smooth surface explains a large part of what the terms leave."""
         left, gaps = self._solution[2], abs(self.values - self.limit.estimate)
         columns = [np.ones(len(left)), *((x - x.mean()) / x.std() for x in self.sizes.values())]
         surface = np.transpose([a * b for a, b in combinations_with_replacement(columns, 2)])

@@ -11,9 +11,9 @@ from ..core.runs import Curve
 from ..core.sharpness import Sight
 from ..core.verdict import Verdict
 from ..result import Result, worst_of
+from .checkpoints import straightened
 from .curve import Stretch, later_slope, slope_weights, stretch_of, window_start
 from .decide import Question
-from .grids import straightened
 from .guards import guarded_answer, rare_runs, too_little_data
 from .options import RateOptions
 from .prepare import Cells

@@ -58,7 +58,7 @@ class Slope:
 
     @cached_property
     def _middle(self) -> Floats:
-        """The median, and the ends of the interval that holds 68%, which wild draws leave be."""
+        """Give the median and the interval that holds 68%, which a few wild draws do not move."""
         values = (self.means[:, None] + self.errors[:, None] * _NORMAL).ravel()
         order = np.argsort(values)
         shares = np.cumsum(np.repeat(self.weights, len(_NORMAL))[order]) / len(_NORMAL)

@@ -16,9 +16,9 @@ from ...bounds.rate import Rate
 from ..core.remarks import note
 from ..core.runs import Floats, Runs, mesh_of
 from .axis import Axis
+from .checkpoints import chosen_checkpoints, first_on, straightened
 from .copies import find_copies
 from .differences import changes_of
-from .grids import chosen_checkpoints, first_on, straightened
 from .options import RateOptions
 from .round_off import before_round_off, resolution_of
 from .statistic import MEAN, Statistic, counts_of, evening_out, linearised_log, totals_of
@@ -62,7 +62,7 @@ class Cells:
 
     @property
     def x(self) -> Floats:
-        """The first axis's checkpoints, as a size that grows."""
+        """Give the first axis's checkpoints, as a size that grows."""
         return self.axis.turned(self.grids[self.name])
 
     @property

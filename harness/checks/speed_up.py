@@ -19,7 +19,7 @@ from ..core.watching import watched
 from ..result import Result, undecided, worst_of
 from .arrays import as_runs
 from .bounds import mean_curve
-from .limits import Estimate, with_error
+from .intervals import Estimate, with_error
 from .options import RateOptions
 from .statistic import MEAN, linearised
 from .thresholds import DEFAULT_ALPHA

@@ -17,7 +17,7 @@ from ..core.verdict import Cause, Verdict
 from ..result import Result, decided, undecided
 from .copies import Copies, find_copies
 from .grid_claim import point_at
-from .limits import Estimate
+from .intervals import Estimate
 from .options import RateOptions
 from .statistic import counts_of
 from .thresholds import MIN_RUNS, PASSING_ALPHA, ROUNDING

@@ -1,6 +1,6 @@
 """How a claim is written. The built-in ones are in `families`."""
 
-from ..checks.grids import geometric
+from ..checks.checkpoints import geometric
 from ..core.stored import Erratum, NotReproduced
 from ..runner.experiment import Experiment
 from ..runner.running import algorithm_runs

@@ -29,7 +29,7 @@ DECIMALS = 5  # of a pinned logarithm or slope, whose margins are thousands of t
 
 
 def load_baseline(path: Path, profile: str, ids: Collection[str] | None = None) -> Results:
-    """The baseline for a run of this profile, and of the claims with these ids."""
+    """Load the baseline for a run of this profile, and of the claims with these ids."""
     baseline = load_results(path)
     if baseline.provenance.profile != profile:
         raise ValueError(
@@ -66,7 +66,7 @@ def changes_of(claim: ClaimRecord, old: ClaimRecord, alpha: float) -> list[Chang
 
 
 def _by_axis(new: ClaimRecord, old: ClaimRecord) -> list[tuple[ClaimRecord, ClaimRecord, str]]:
-    """Each axis's curves, as claims of their own, with the words that name the axis."""
+    """Give each axis's curves, as claims of their own, with the words that name the axis."""
 
     def along(claim: ClaimRecord, axis: str) -> ClaimRecord:
         return claim.model_copy(update={"curve": getattr(claim.parts.get(axis), "curve", None)})
@@ -102,7 +102,7 @@ def _on_shared_range(claim: ClaimRecord, other: ClaimRecord) -> ClaimRecord:
 
 
 def _obstacle(claim: ClaimRecord, earlier: ClaimRecord) -> tuple[str, str] | None:
-    """The aspect that prevents a comparison, and why. A guard that cannot compare must fail."""
+    """Say what prevents a comparison, and why. A guard that cannot compare must fail."""
     new, old = claim.curve, earlier.curve
     # A quantile bears a few failures, and they count against it, so those can be pinned.
     if claim.failed_runs and not (earlier.failed_runs and old):
@@ -153,7 +153,7 @@ def _changes(identifier: str, new: StoredCurve, old: StoredCurve, alpha: float) 
 
 
 def _difference(weights: Floats, new: StoredCurve, old: StoredCurve) -> tuple[float, float, float]:
-    """With its standard error, and Satterthwaite's degrees of freedom."""
+    """Give the difference, its standard error, and Satterthwaite's degrees of freedom."""
     used = slice(len(weights))
     values = [weights @ curve.logs[used] for curve in (new, old)]
     variances = np.array(
@@ -167,7 +167,10 @@ def _difference(weights: Floats, new: StoredCurve, old: StoredCurve) -> tuple[fl
 
 
 def pinned(results: Results, earlier: Results | None) -> Results:
-    """Without figures, reasons or idle digits. Claims that these results lack stay as they were."""
+    """Make a baseline without figures, reasons or idle digits.
+
+    Claims that these results lack stay as they were.
+    """
     if wrong := [c.id for c in results.claims if c.status in ("unexpected", "error")]:
         raise ValueError(f"cannot pin results in which {wrong[0]} is unexpected or an error")
     replaced = {old for claim in results.claims for old in claim.replaces}
@@ -203,7 +206,7 @@ def _rounded_curve(curve: StoredCurve) -> StoredCurve:
 
 
 def _rounded_covariance(exact: Floats) -> Floats:
-    """With the fewest digits that keep the variance of every weighted sum within 2%.
+    """Round to the fewest digits that keep the variance of every weighted sum within 2%.
 
     No fixed number would do: on a smooth curve, a slope's variance is a small difference of
     large covariances. A variance below the rounding of the logs does not count.

@@ -21,13 +21,13 @@ def least_budget(error: Callable[[int], float], delta: float) -> float:
 
 
 def _at_least(ones: int, draws: int, mean: float) -> float:
-    """The upper tail of the binomial law."""
+    """Give the upper tail of the binomial law."""
     return float(betainc(ones, draws - ones + 1, mean)) if 0 < ones <= draws else float(ones <= 0)
 
 
 @cache
 def likelihood_ratio_budget(means: tuple[float, float], delta: float) -> float:
-    """The draws that tell two Bernoulli means apart. By Neyman and Pearson, no fewer do."""
+    """Count the draws that tell two Bernoulli means apart. By Neyman and Pearson, no fewer do."""
     low, high = sorted(means)
 
     def error_under_high(draws: int) -> float:
@@ -44,7 +44,7 @@ def likelihood_ratio_budget(means: tuple[float, float], delta: float) -> float:
 
 
 def elimination_budget(mean: float, points: int, delta: float) -> float:
-    """The draws that find the one point of mean 0, when the others have `mean`.
+    """Give the draws that find the one point of mean 0, when the others have `mean`.
 
     The test visits the points in a random order, leaves each at its first loss, and names the one
     that it ends on. For two points it attains Theorem 5 of Rolet (2010).
@@ -62,7 +62,7 @@ def _wald_threshold(delta: float) -> float:
 
 @cache
 def sequential_cost(means: tuple[float, float], delta: float) -> float:
-    """The mean draws of Wald's test between two Bernoulli means, under the costlier one.
+    """Give the mean draws of Wald's test between two Bernoulli means, under the costlier one.
 
     The sum ends when one run in a million is left, so it errs on the low side.
     """
@@ -95,7 +95,9 @@ def sequential_cost(means: tuple[float, float], delta: float) -> float:
 
 
 def gaussian_sequential_cost(means: tuple[float, float], sigma: float, delta: float) -> float:
-    """The mean draws of Wald's test between two normal means. By symmetry it errs within delta.
+    """Give the mean draws of Wald's test between two normal means.
+
+    By symmetry it errs within delta.
 
     The cost from each log-likelihood ratio is 1 more than its mean after a draw: an integral
     equation, solved on nodes much closer together than a step.

@@ -57,7 +57,7 @@ class Catalogue:
         return NIGHTLY_ERROR_BUDGET / max(1, self.registered)
 
     def select(self, patterns: Sequence[str]) -> "Catalogue":
-        """What matches any pattern. An exhibit brings the claims that it is made from."""
+        """Keep what matches any pattern. An exhibit brings the claims that it is made from."""
         if not patterns:
             return self
         ids, spare = _ids(self.claims) + [each.id for each in self.exhibits], _ids(self.reserve)

@@ -12,7 +12,7 @@ from ..core.verdict import Verdict
 from ..result import Result
 from ..runner.evidence import Evidence
 from ..runner.experiment import Experiment, Measure
-from .useless import blind
+from .null_algorithms import blind
 
 
 class Check(Protocol):
@@ -92,7 +92,7 @@ class Claim:
 
     @cached_property
     def useless_checks(self) -> dict[str, Check]:
-        """The claim's check, with each useless algorithm in the place of its own."""
+        """Give the claim's check, with each useless algorithm in the place of its own."""
         if self.expected == Verdict.VIOLATED or not isinstance(self.check, HasSubject):
             return {}
         useless = blind(self.check.subject) if self.useless is None else self.useless

@@ -250,7 +250,10 @@ class Beats:
         return replace(self, lower=subject)
 
     def claimed(self, identifier: str, statement: str, source: str, **options: Any) -> Claim:
-        """The claim of this order. Its control, or an erratum's correction, is the reverse one."""
+        """Make the claim of this order.
+
+        Its control, or an erratum's correction, is the reverse one.
+        """
         reverse = Beats(self.higher, self.lower, (self.names[1], self.names[0]))
         control = Control("The order is the reverse.", reverse)
         return Claim(identifier, statement, source, self, control, **options)

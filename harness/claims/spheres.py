@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from ...algorithms import Sphere
-from ..checks.grids import geometric
+from ..checks.checkpoints import geometric
 from ..core.runs import Floats
 from ..runner.experiment import Experiment
 from ..runner.names import Factory

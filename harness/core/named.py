@@ -64,7 +64,7 @@ class Naming(Protocol):
 
     @property
     def is_plain(self) -> bool:
-        """Whether a slope describes the curve, as far as can be told."""
+        """Say whether a slope describes the curve, as far as can be told."""
         ...
 
     @property

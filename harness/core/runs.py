@@ -30,7 +30,7 @@ class Runs:
 
     @property
     def axis(self) -> str:
-        """The first axis, which is usually the only one."""
+        """Give the first axis, which is usually the only one."""
         return next(iter(self.axes))
 
     @property
@@ -49,7 +49,7 @@ class Runs:
         return replace(self, axes=axes, values=self.values[:, checkpoints])
 
     def within(self, ends: tuple[float, float]) -> "Runs":
-        """At the checkpoints between these two, which count too, up to round-off."""
+        """Keep the checkpoints from the one to the other, allowing for round-off."""
         low, high = sorted(ends)
         return self.at(np.flatnonzero((self.n >= low * (1 - 1e-9)) & (self.n <= high * (1 + 1e-9))))
 

@@ -51,7 +51,7 @@ class StoredCurve(Record):
 
     @classmethod
     def of(cls, curve: Curve) -> "StoredCurve | None":
-        """None if it is not finite, which JSON cannot hold."""
+        """Store a curve, or give None if it is not finite, which JSON cannot hold."""
         if not all(np.isfinite(part).all() for part in (curve.n, curve.logs, curve.covariance)):
             return None
         return cls(
@@ -195,7 +195,7 @@ class Provenance(Record):
 
     @property
     def night(self) -> str:
-        """The name of this run in a history and on a site."""
+        """Give the name of this run in a history and on a site."""
         return f"night-{re.sub('[^0-9]', '', self.created)[:14]}-{self.seed}"
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 
 def number(value: float, digits: int = 3) -> str:
-    """Short and readable: 0.25, 4096, 1e3, 2.5e-7."""
+    """Write a number briefly, as in 0.25, 4096, 1e3 and 2.5e-7."""
     if not math.isfinite(value):
         return str(value)
     if value == 0 or 1e-3 <= abs(value) < 999.5:
@@ -30,17 +30,17 @@ def plus_minus(value: float, interval: Sequence[float] | None) -> str:
 
 
 def span(first: float, last: float) -> str:
-    """A range for a table's cell."""
+    """Write a range for a table's cell."""
     return f"{number(first)}..{number(last)}"
 
 
 def from_to(name: str, first: float, last: float) -> str:
-    """A range for a sentence."""
+    """Write a range for a sentence."""
     return f"from {name} = {number(first)} to {number(last)}"
 
 
 def listed(items: Iterable[str]) -> str:
-    """As "a, b and c"."""
+    """Join items as in "a, b and c"."""
     *others, last = [*items] or [""]
     return f"{', '.join(others)} and {last}" if others else last
 
@@ -50,7 +50,7 @@ def percent(fraction: float) -> str:
 
 
 def between(fewest: int, most: int) -> str:
-    """As "30 to 1,200", or "30" if they are equal."""
+    """Write "30 to 1,200", or "30" if the two are equal."""
     return f"{fewest:,} to {most:,}" if fewest < most else f"{most:,}"
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..checks.limits import proportion_of
+from ..checks.intervals import proportion_of
 from ..checks.within import Limits
 from ..core.figure import Panel, panel, series
 from ..core.runs import Floats, Runs

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..checks.limits import Estimate, estimate_of
+from ..checks.intervals import Estimate, estimate_of
 from ..checks.speed_up import estimate_speeds
 from ..checks.statistic import quantiles_of
 from ..core.figure import Panel, Series, panel, series

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...bounds.typeset import typeset_claim
-from ..checks.limits import estimate_of
+from ..checks.intervals import estimate_of
 from ..checks.naming.product import Product
 from ..checks.naming.scaling_law import ScalingLaw
 from ..core.figure import Panel, Series, panel, series

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...bounds.rate import Rate
 from ...bounds.typeset import typeset
+from ..checks.checkpoints import straightened
 from ..checks.grid_claim import GridClaim, point_at
-from ..checks.grids import straightened
 from ..checks.naming.product import Product
 from ..checks.prepare import Cells
 from ..checks.statistic import MEAN

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from ..call_record import remembering_call
 from ..checks.axis import check_claim, parsed
+from ..checks.checkpoints import first_checkpoint
 from ..checks.comparison import compared
-from ..checks.grids import first_checkpoint
 from ..checks.judge import judge_rate
 from ..checks.options import Optimum, RateOptions
 from ..core.remarks import note
-from ..repeating import remembering_call
 from ..result import Result
-from .apart import groups_of
+from .grouping import groups_of
 from .sources import read_sources
 from .table import Choices
 from .to_runs import to_runs

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ..checks.axis import goes_to_zero
 from ..core.words import counted
-from .apart import refuse_unlike_runs
+from .grouping import refuse_unlike_runs
 from .restarts import with_restarts
 from .table import OTHER, Choices, Table
 

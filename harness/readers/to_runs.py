@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..checks.arrays import MAX_SCATTERED, MAX_SETTINGS, require_small_grid
+from ..checks.checkpoints import GRID_POINTS, evenly_spaced
 from ..checks.copies import find_copies
-from ..checks.grids import GRID_POINTS, evenly_spaced
 from ..checks.options import RateOptions
 from ..checks.thresholds import MIN_CHECKPOINTS, SCATTERED
 from ..core.runs import VALUE, Floats, Runs

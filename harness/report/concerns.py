@@ -19,7 +19,7 @@ class Concern:
 
 
 def concerns(results: Results) -> list[Concern]:
-    """The gravest first."""
+    """List what is wrong, with the gravest first."""
 
     def claims(status: str, tone: Tone) -> list[Concern]:
         chosen = (claim for claim in results.claims if claim.status == status)

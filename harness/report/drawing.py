@@ -21,7 +21,7 @@ LEAST_RATIO = 5  # between the ends of a logarithmic axis, so that a flat curve 
 
 
 def places_of(panels: Iterable[Panel]) -> dict[str, int]:
-    """A number for each measured curve's label, so that it looks the same in every panel."""
+    """Number each measured curve's label, so that the curve looks the same in every panel."""
     places: dict[str, int] = {}
     for panel in panels:
         labels = [line.label for line in panel.series if line.style == "measured"]

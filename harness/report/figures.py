@@ -194,7 +194,7 @@ def _wrapped(text: str, inches: float, size: float) -> str:
 
 
 def _few_values(panel: Panel) -> list[float]:
-    """The checkpoints of a short axis, such as 2, 4 and 8, which make its best ticks."""
+    """Give the checkpoints of a short axis, such as 2, 4 and 8, which make its best ticks."""
     values = sorted({x for line in panel.series for x in line.x if x is not None})
     if len(values) > 5 or (panel.x_log and values and values[0] <= 0):
         return []

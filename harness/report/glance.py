@@ -77,10 +77,11 @@ def _measured(result: Result, has_runs: bool) -> str:
         return f"order {number(result.orders[-1])}"
     if result.slope is None:
         return ""
-    fitted = found["fitted"].numbers if "fitted" in found else {"interval": result.interval}
+    fitted = found["fitted"].numbers if "fitted" in found else {}
     is_speed = bool(fitted.get("rate") and fitted["rate"].exponential)
+    interval = fitted.get("interval", result.interval) or ()
     sign = -1 if is_speed else 1
-    value = plus_minus(sign * result.slope, [sign * end for end in fitted["interval"] or ()])
+    value = plus_minus(sign * result.slope, [sign * end for end in interval])
     where = f" for {fitted['axis']} = {span(*fitted['ends'])}" if "ends" in fitted else ""
     return f"{'c =' if is_speed else 'slope'} {value}{where}{runs}"
 

@@ -19,7 +19,7 @@ def file_name(identifier: str, kind: str) -> str:
 
 
 def own_panels(claim: ClaimRecord) -> list[Panel]:
-    """Without those of its control, or of a second run."""
+    """Give a claim's panels without those of its control, or of a second run."""
     return [
         panel
         for panel in claim.panels

@@ -22,7 +22,7 @@ OUTCOMES = (
 
 
 def outcome(claim: ClaimRecord) -> str:
-    """One of OUTCOMES. Inconclusive keeps its name even where it was foreseen."""
+    """Give one of OUTCOMES. Inconclusive keeps its name even where it was foreseen."""
     if claim.status in ("unexpected", "error"):
         return claim.status
     if claim.verdict == Verdict.VIOLATED and claim.control is None:
@@ -81,7 +81,7 @@ def by_family(results: Results) -> dict[str, list[ClaimRecord]]:
 
 
 def counts(claims: list[ClaimRecord]) -> dict[str, int]:
-    """Of the outcomes that occur."""
+    """Count each outcome that occurs."""
     found = Counter(map(outcome, claims))
     return {name: found[name] for name in OUTCOMES if found[name]}
 
@@ -146,7 +146,7 @@ def run_text(results: Results) -> str:
 
 
 def command(results: Results, identifier: str) -> str:
-    """It repeats one claim or exhibit, in a folder of its own."""
+    """Write the command that repeats one claim or exhibit, in a folder of its own."""
     if own := next((claim.command for claim in results.claims if claim.id == identifier), None):
         return own
     run = results.provenance

@@ -78,7 +78,7 @@ def _refuse_others(folder: Path, names: Iterable[str], ours: Collection[str]) ->
 
 
 def _our_files(folder: Path, names: Iterable[str]) -> dict[str, str]:
-    """Those of these files that exist and are ours, with their checksums."""
+    """Give those of these files that exist and are ours, with their checksums."""
     entries = _entries(folder)
     paths = {name: folder / name for name in names}
     paths = {name: path for name, path in paths.items() if path.is_file() and not path.is_symlink()}
@@ -105,7 +105,7 @@ def _entries(folder: Path) -> set[Entry]:
 
 
 def _lines(entries: Iterable[Entry]) -> bytes:
-    """In the format of `sha256sum`."""
+    """Write the entries in the format of `sha256sum`."""
     listed = sorted((name, c) for c, name in entries if not _SELF_EVIDENT.fullmatch(name))
     return "".join(f"{checksum}  {name}\n" for name, checksum in listed).encode()
 

@@ -52,7 +52,7 @@ def svg_url(svg: bytes) -> str:
 
 
 def report_page(results: Results, files: Collection[str], is_in_site: bool = False) -> bytes:
-    """It shows and offers only these files. A site's front page is in the folder above."""
+    """Make the page, which offers only these files. A site's front page is in the folder above."""
     has_pdfs = any(name.endswith(".pdf") for name in files)
     return fill(
         "index.html", results=results, files=files, has_pdfs=has_pdfs, is_in_site=is_in_site

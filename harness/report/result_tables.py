@@ -20,7 +20,7 @@ MOST_VALUES, FEWEST_CHECKPOINTS = 250_000, 40  # of the raw runs, which a log ca
 
 
 def rows_of(result: Result) -> dict[str, Result]:
-    """One for each group; and for each axis, if there are several."""
+    """Give a result for each group, and for each axis if there are several."""
     return {
         ", ".join(filter(None, [name, axis and f"in {axis}"])): part
         for name, group in result.groups.items()
@@ -114,7 +114,7 @@ def _standing_cells(each: Standing) -> list[Any]:
 
 
 def runs_csv(result: Result) -> tuple[str, bool]:
-    """A row for each value, and whether some had to be left out."""
+    """Write a row for each value, and say whether some had to be left out."""
     groups = {name: group.measured for name, group in result.groups.items() if group.measured}
     total = sum(runs.values.size for runs in groups.values())
     thinned = {name: _thinned(runs, MOST_VALUES / total) for name, runs in groups.items()}

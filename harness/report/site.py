@@ -105,14 +105,17 @@ def _own_page(night: Results) -> str:
 
 
 def _link(night: Results, report: Results | None) -> str:
-    """The report has the figures. If a later run replaces it, the name leads the reader on."""
+    """Link to the report if it is this night's.
+
+    If a later run replaces it, the night's name in the link leads the reader on.
+    """
     if report and report.provenance == night.provenance:
         return f"report/index.html?night={night.provenance.night}"
     return _own_page(night)
 
 
 def _standing(nights: Sequence[Results]) -> list[tuple[int, Concern]]:
-    """Failures of claims that have not run since, each with the index of its night."""
+    """List the failures of claims that have not run since, each with the index of its night."""
     latest = {claim.id: index for index, night in enumerate(nights) for claim in night.claims}
     current = trails(nights)
     return [

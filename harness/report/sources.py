@@ -24,7 +24,10 @@ IN_GENERAL = "In general"
 
 
 def citations(source: str) -> Iterator[tuple[str, str]]:
-    """Pairs such as ("Rolet (2010)", "Theorem 2"). A source without a year is a work by itself."""
+    """Give pairs such as ("Rolet (2010)", "Theorem 2").
+
+    A source without a year is a work by itself.
+    """
     before, *rest = _WORK.split(source)
     if not rest:
         yield source, IN_GENERAL

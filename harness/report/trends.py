@@ -12,7 +12,7 @@ Trail = Sequence[ClaimRecord | None]  # one claim's records, the oldest first
 
 
 def trails(nights: Sequence[Results]) -> dict[str, Trail]:
-    """Of every claim of the recent nights, since the last one may have run only a few."""
+    """Follow every claim of the recent nights, since the last night may have run only a few."""
     by_id = [{claim.id: claim for claim in night.claims} for night in nights]
     recent = sorted(by_id[-NIGHTS_SHOWN:], key=len)[::-1]  # the fullest sets the order
     replaced = {old for night in recent for claim in night.values() for old in claim.replaces}
@@ -22,7 +22,7 @@ def trails(nights: Sequence[Results]) -> dict[str, Trail]:
 
 
 def fading(nights: Sequence[Results]) -> list[str]:
-    """Claims that were consistent once, and have been inconclusive for the last three nights."""
+    """List the claims that were consistent once, and have been inconclusive for three nights."""
 
     def is_fading(trail: Trail) -> bool:
         known = [claim for claim in trail if claim]

@@ -48,7 +48,7 @@ def write_report(
 
 
 def files_in(folder: Path) -> set[str]:
-    """Those that are named like a report's figures and tables, whoever wrote them."""
+    """List the files that are named like a report's figures and tables, whoever wrote them."""
     paths = (path for shape in SHAPES.values() for path in folder.glob(shape.format("*")))
     return {path.relative_to(folder).as_posix() for path in paths}
 

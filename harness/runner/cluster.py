@@ -28,7 +28,7 @@ def _require_same(wanted: dict[str, str]) -> None:
 
 
 def _run(wanted: dict[str, str], task: Task[Output]) -> Output | Failure:
-    """In a process of its own, as locally: time limits and crashes then spare Dask's worker."""
+    """Run a task in its own process, so that time limits and crashes spare Dask's worker."""
     _require_same(wanted)  # a worker may join late
     if not hasattr(_THREAD, "process"):
         multiprocessing.current_process().daemon = False  # or it may not start one

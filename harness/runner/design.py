@@ -10,8 +10,8 @@ import numpy as np
 
 from ..checks.arrays import as_floats, require_small_grid
 from ..checks.axis import Claim, goes_to_zero, parsed
+from ..checks.checkpoints import GRID_POINTS
 from ..checks.grid_claim import goes_to_one, rate_on_main_axis, with_distances
-from ..checks.grids import GRID_POINTS
 from ..checks.options import RateOptions
 from ..core.runs import Floats
 from ..core.words import from_to, listed
@@ -137,7 +137,7 @@ def design_of(
     options: RateOptions,
     is_searched: bool = False,
 ) -> Design:
-    """With checkpoints that suit the claim. One run gives all the values along `path`."""
+    """Lay out checkpoints that suit the claim. One run gives all the values along `path`."""
     grids, read = Design(axes).grids, None if claim is None else parsed(claim, axes, options.given)
     reach = {name: math.log(grid[-1] / grid[0]) for name, grid in grids.items()}
     if len(reach) > 1:

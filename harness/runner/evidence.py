@@ -36,14 +36,14 @@ class Evidence:
         return Runs({first: n, **plan.over}, values, labels).at(np.flatnonzero(kept))
 
     def names(self, experiment: Experiment) -> list[str]:
-        """The measures that the runs returned."""
+        """Give the measures that the runs returned."""
         measures = self.outcomes[experiment].measures
         if not measures:
             raise ExperimentError(_failures([self.outcomes[experiment]]))
         return [name for name in measures if name != SPENT]
 
     def recorded(self, measure: Measure) -> Floats:
-        """A measure of any shape, with a first axis over the runs. A failed run is +inf."""
+        """Give a measure of any shape, with a first axis over the runs. A failed run is +inf."""
         block, names = self.outcomes[measure.experiment], self.names(measure.experiment)
         if measure.name not in block.measures:
             raise ExperimentError(f"the runs return {names}, and no {measure.name!r}")

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from ...bounds.rate import SHRINKING
 from ...bounds.spelling import plain_name
 from ..checks.arrays import require_small_grid
+from ..checks.checkpoints import geometric
 from ..checks.grid_claim import allowed_points
-from ..checks.grids import geometric
 from ..checks.options import RateOptions
 from ..core.runs import Floats
 from .settings import seed_libraries
@@ -122,7 +122,7 @@ class Measure:
     last: float = math.inf
 
     def between(self, first: float, last: float = math.inf) -> "Measure":
-        """The same measure, at the checkpoints from `first` to `last` only."""
+        """Give the same measure, at the checkpoints from `first` to `last` only."""
         return replace(self, first=first, last=last)
 
 
@@ -136,7 +136,7 @@ class Block:
 
     @classmethod
     def joined(cls, blocks: Sequence["Block"], runs: int) -> "Block":
-        """The first so many runs, in order and each once."""
+        """Give the first so many runs, in order and each once."""
         failed = sorted(pair for block in blocks for pair in block.failures.items())
         failures = {index: cause for index, cause in failed if index < runs}
         finished = [block for block in blocks if block.indices]
@@ -242,7 +242,7 @@ class Plan:
         return {name: _as_values(values) for name, values in output.items()}
 
     def _generator(self, index: int, cell: Sequence[float]) -> np.random.Generator:
-        """It also seeds this worker's global generators, which users' code may draw from."""
+        """Make a run's generator, and seed the global ones too, which users' code may draw from."""
         place = np.array(cell, np.float64).view(np.uint32).tolist()
         sequence = np.random.SeedSequence(
             self.seed, spawn_key=(2 if self.is_search else self.attempt, index, *place)

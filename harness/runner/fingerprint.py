@@ -118,7 +118,7 @@ class Fingerprint:
                     yield from self._imports(dots + step.argval, namespace.get("__package__"))
 
     def _imports(self, name: str, package: str | None) -> Iterator[Any]:
-        """The module, and the packages through which the function may reach it."""
+        """Give the module, and the packages through which the function may reach it."""
         with suppress(ImportError):
             name = resolve_name(name, package)
             while name:

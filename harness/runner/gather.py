@@ -9,9 +9,9 @@ from typing import Any
 
 from .evidence import Evidence
 from .experiment import Block, Experiment, Plan
-from .parcel import Parcel, Refusal
 from .processes import room_for_each
 from .schedule import Job
+from .shipping import Parcel, Refusal
 from .store import Store
 from .workers import Workers
 

@@ -25,7 +25,7 @@ class Interval:
 
     @property
     def _unit(self) -> float:
-        """The size below which the scale is linear."""
+        """Give the size below which the scale is linear."""
         sizes = abs(self.low), abs(self.high)
         return (
             min(sizes) / 10 if self.low * self.high > 0 else max(sizes) * 2 / math.exp(self.depth)

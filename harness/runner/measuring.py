@@ -7,11 +7,11 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ..call_record import remembering_call
 from ..checks.axis import Claim
 from ..checks.comparison import compared
 from ..checks.options import RateOptions
 from ..core.numbers import as_count
-from ..repeating import remembering_call
 from ..result import Result
 from .batches import Subject
 from .calls import Calls, parameters_of

@@ -41,7 +41,7 @@ _TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0"
 
 
 def find_algorithm(text: str) -> Factory:
-    """A built-in's name, PEER:NAME or MODULE:NAME, perhaps followed by :KEY=VALUE,..."""
+    """Find a built-in's name, PEER:NAME or MODULE:NAME, which :KEY=VALUE,... may follow."""
     reference, settings = _split(text)
     peer, _, name = reference.partition(":")
     built_in = {known.lower(): factory for known, factory in ALGORITHMS.items()}
@@ -57,7 +57,7 @@ def find_algorithm(text: str) -> Factory:
 
 
 def find_problem(text: str) -> Any:
-    """A built-in's name or MODULE:NAME, perhaps followed by :KEY=VALUE,..."""
+    """Find a built-in's name or MODULE:NAME, which :KEY=VALUE,... may follow."""
     reference, settings = _split(text)
     name, _, rest = reference.partition(":")
     if name.lower() in PROBLEMS:
@@ -80,7 +80,7 @@ def _kept_signature(factory: Factory, _initialiser: object) -> inspect.Signature
 
 
 def options_of(factory: Factory) -> dict[str, inspect.Parameter]:
-    """Its named parameters; with **options, those of its base classes too."""
+    """List its named parameters. If it takes **options, those of its base classes count too."""
     parameters = signature_of(factory).parameters
     named = {
         name: each
@@ -101,7 +101,7 @@ def takes_any_keyword(factory: Factory) -> bool:
 
 
 def option_named(factory: Factory, key: str) -> str | None:
-    """The parameter that a user means: letter case does not matter, and `d` stands for `dim`."""
+    """Find the parameter that a user means, in any letter case, and with `d` for `dim`."""
     known = [name for name in options_of(factory) if name != "seed"]
     spellings = [key, key.lower(), key.upper(), key.replace("-", "_")]
     if key.lower() == "d":
@@ -110,7 +110,7 @@ def option_named(factory: Factory, key: str) -> str | None:
 
 
 def describe(thing: Any) -> str:
-    """A short name for a factory or a problem, with those of its options that are simple."""
+    """Name a factory or a problem briefly, with those of its options that are simple."""
     if isinstance(thing, str):
         return thing
     if not isinstance(thing, partial):
@@ -127,7 +127,7 @@ def _short(value: Any) -> str:
 
 
 def _split(text: str) -> tuple[str, str]:
-    """The reference, and the settings that follow it."""
+    """Give the reference, and the settings that follow it."""
     before, equals, _ = text.partition("=")
     reference = before.rpartition(":")[0] if equals and ":" in before else text
     return reference.strip().removesuffix(":"), text[len(reference) + 1 :]
@@ -154,7 +154,7 @@ def _with_settings(name: str, factory: Any, settings: str) -> Any:
 
 
 def read_value(key: str, text: str, known: Mapping[str, inspect.Parameter]) -> Any:
-    """A number, a fraction, a truth value or a Python literal; otherwise the text itself."""
+    """Read a number, a fraction, a truth value or a Python literal. Other text stays text."""
     if key in known and isinstance(known[key].default, bool):
         if text.lower() not in _TRUTH:
             raise ValueError(f"{key} must be true or false, not {text!r}")

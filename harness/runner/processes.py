@@ -47,7 +47,7 @@ def end_group(leader: psutil.Process) -> None:
 
 
 def live_and_die_with(parent: int) -> None:
-    """For a worker: a command that is killed cannot stop it."""
+    """Make this worker end with its command, which cannot stop it if it is killed."""
     if HAS_GROUPS:
         os.setpgrp()
     threading.Thread(target=_end_after, args=(parent,), daemon=True).start()

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
+from ..call_record import remembering_call
 from ..checks.axis import Claim, goes_to_zero
 from ..checks.judge import judge_rate
 from ..checks.options import RateOptions
 from ..core.numbers import as_count, as_positive
 from ..core.runs import Floats
 from ..core.verdict import Cause, Verdict
-from ..repeating import remembering_call
 from ..result import Result
 from .design import Design, Range, design_of, read_axis
 from .probes import bytes_of, seconds_of

@@ -14,7 +14,7 @@ SECONDS_BETWEEN_LINES = 10
 
 @contextmanager
 def progress_display(in_logs: bool = True) -> Iterator[Progress]:
-    """A bar for each stage; in a log, a line now and then, if that is wanted."""
+    """Show a bar for each stage. A log gets a line now and then, if that is wanted."""
     console = Console(stderr=True)
     is_live = console.is_terminal or console.is_jupyter
     stages: dict[str, progress.TaskID] = {}

@@ -10,19 +10,19 @@ from typing import Any, Literal, cast
 from ...algorithms.base import BuiltIn
 from ...algorithms.inputs import as_choice, as_count, as_positive
 from ...algorithms.protocols import Problem
+from ..call_record import remembering_call
 from ..checks.axis import axis_named
+from ..checks.checkpoints import geometric
 from ..checks.comparison import compared
-from ..checks.grids import geometric
 from ..checks.options import RateOptions
-from ..repeating import remembering_call
 from ..result import Result
 from .batches import Subject
 from .design import Range, design_of, read_axis
 from .experiment import Experiment
 from .instances import OnInstances, Space, read_space
-from .matching import draw_problem, misfit, plug_into
 from .names import ALGORITHMS, Factory, describe, find_algorithm, find_problem, option_named
 from .search import Search
+from .signatures import draw_problem, misfit, plug_into
 from .spending import Cost
 from .study import DEFAULT_SECONDS, Claims, Effort, claims_for, study
 from .sweep import BUDGET, Sweep
@@ -43,7 +43,7 @@ def algorithm_runs(
     *,
     over: Mapping[str, Any] | None = None,
 ) -> Experiment:
-    """An experiment whose measures are the problem's scores, such as "simple regret"."""
+    """Make an experiment whose measures are the problem's scores, such as "simple regret"."""
     return _prepared(algorithm, problem, budget, runs, time_limit, start, over or {}, {})[0]
 
 
@@ -57,7 +57,7 @@ def _prepared(
     over: Mapping[str, Any],
     space: Space,
 ) -> tuple[Experiment, Problem]:
-    """The experiment and one instance of its problem. A slip should not wait for the workers."""
+    """Make the experiment and one instance of its problem, so that a slip shows at once."""
     last = as_count("the budget", budget, least=2 * as_count("start", start), most=MAX_BUDGET)
     if clash := [name for name in over if axis_named(name, [BUDGET])]:
         raise ValueError(f"{clash[0]} stands for the budget, so it cannot be in over")

@@ -13,8 +13,8 @@ import numpy as np
 
 from .experiment import Block, Plan
 from .inputs import WATCHER
-from .parcel import Parcel, Refusal, Shipment
 from .processes import peak_memory
+from .shipping import Parcel, Refusal, Shipment
 from .store import Store
 from .witness import in_copy
 from .workers import Failure, FatalError, Workers
@@ -71,7 +71,10 @@ class Job:
 
     @property
     def unbroken(self) -> int:
-        """The runs before the first that is lacking. Those beyond it might be the quick ones."""
+        """Keep the runs before the first that is lacking.
+
+        Later ones may have finished only because they were quick, which would bias the sample.
+        """
         return next((i for i in range(self.plan.runs) if i not in self._ended), self.plan.runs)
 
     def _keep(self, block: Block) -> None:
@@ -92,7 +95,10 @@ class Job:
         self._begun.update(wanted)
 
     def take(self, sharers: int) -> tuple[list[int], Callable[[], Made | Refusal]]:
-        """The next block's indices, and its task. The last runs are shared among the workers."""
+        """Give the next block's indices, and its task.
+
+        The last runs are shared among the workers.
+        """
         is_alone = self._is_fragile or self.due[0] == 0
         size = 1 if is_alone else min(self._size, math.ceil(len(self.due) / sharers))
         indices = [self.due.popleft() for _ in range(size)]

@@ -62,7 +62,7 @@ class Store:
         self._is_fresh, self._is_writable, self._written = fresh, True, 0
 
     def key(self, plan: Plan, digest: str) -> str:
-        """`digest` stands for the plan's function."""
+        """Name a plan's runs. `digest` stands for its function."""
         made_with = code_fingerprint(), library_versions(), digest
         grids = [(name, grid.tolist()) for name, grid in {"": plan.grid, **plan.over}.items()]
         grids += [(name, values.tolist()) for name, values in plan.instances.items()]
@@ -74,7 +74,7 @@ class Store:
         return any(key.startswith(start_of_key) for key in self._spans)
 
     def load(self, key: str, wanted: set[int]) -> list[Block]:
-        """The stored blocks that hold any of these runs."""
+        """Load the stored blocks that hold any of these runs."""
         spans = [span for span in self._spans.get(key, []) if not wanted.isdisjoint(span)]
         blocks = [block for span in spans if (block := self._load(f"{key}-{span[0]}-{span[-1]}"))]
         self.reused += len(wanted.intersection(i for block in blocks for i in block.indices))
@@ -82,7 +82,7 @@ class Store:
 
     @cached_property
     def _spans(self) -> dict[str, list[range]]:
-        """By key, as the folder was when this command first looked."""
+        """List the stored blocks by key, as they were when this command first looked."""
         spans: dict[str, list[range]] = {}
         for name in [] if self._is_fresh else self._names():
             if (match := _BLOCK_NAME.fullmatch(name)) and int(match[2]) <= int(match[3]):
@@ -149,7 +149,7 @@ class Store:
             warn(f"runs are no longer stored in {self.folder}: {error.strerror}")
 
     def open_seed(self) -> int:
-        """A fresh seed; or that of a run that did not finish, so that it can resume."""
+        """Draw a fresh seed, or give that of a run that did not finish, so that it can resume."""
         seed = None if self._is_fresh else self._read(self._seed_name)
         self._write(self._seed_name, seed := seed or str(secrets.randbelow(10**9)).encode())
         return int(seed)
@@ -163,7 +163,7 @@ class Store:
         return f"seed-{code_fingerprint()}"
 
     def entries(self) -> list[tuple[float, int, Path]]:
-        """Each stored file's last use, size and path, the latest first."""
+        """List each stored file's last use, size and path, with the latest first."""
         entries = []
         for path in [*self._find("*"), *self._find("partial-*/*")]:
             with suppress(OSError):  # another command may just have pruned it

@@ -97,7 +97,7 @@ def _axis_for(symbol: str, axes: tuple[str, ...]) -> str | None:
 
 
 def _formula_in(text: Any, axes: tuple[str, ...]) -> _Follower | None:
-    """Such as gap=sqrt(k/T). Any other text is an ordinary option."""
+    """Read a formula such as gap=sqrt(k/T). Any other text is an ordinary option."""
     try:
         formula = read_statement(f"O({text})", axes).formula if isinstance(text, str) else 0.0
     except NotationError:

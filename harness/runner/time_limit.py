@@ -61,7 +61,10 @@ class _Clock:
 
 @contextmanager
 def time_limit(seconds: float | None) -> Iterator[None]:
-    """For a worker's main thread. A run that ends late fails, even if it could not be stopped."""
+    """Limit a run in a worker's main thread.
+
+    One that ends late fails, even if it could not be stopped.
+    """
     if seconds is None or seconds > LONGEST:
         yield
         return

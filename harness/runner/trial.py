@@ -12,8 +12,8 @@ from ...algorithms.protocols import Problem
 from ..core.runs import Floats
 from .budget import counting
 from .experiment import SPENT
-from .matching import Plug, draw_problem, misfit, plug_into, space_of
 from .names import Factory, describe
+from .signatures import Plug, draw_problem, misfit, plug_into, space_of
 
 Scores = Mapping[str, float]
 
@@ -50,7 +50,10 @@ class Trial:
         return self.names or (describe(self.algorithm), describe(self.problem))
 
     def seeds(self, rng: np.random.Generator) -> list[Any]:
-        """The problem's and the algorithm's. Those of 31 bits, and never 0, suit every library."""
+        """Draw the problem's seed and the algorithm's.
+
+        Those of 31 bits, and never 0, suit every library.
+        """
         return [rng, rng] if self.shares_rng else [*map(int, rng.integers(1, 2**31, size=2))]
 
     def __call__(self, budgets: Floats, rng: np.random.Generator) -> dict[str, Any]:
@@ -64,7 +67,7 @@ class Trial:
         return {name: np.array([row[name] for row in rows]) for name in rows[0]} | {SPENT: spent}
 
     def _play(self, budgets: Floats, problem_seed: Any, seed: Any) -> Iterator[tuple]:
-        """One run to every budget; or, for an algorithm that needs its budget, one for each."""
+        """Make one run through all budgets, or one for each if the algorithm must know it."""
         problem = draw_problem(self.problem, problem_seed)
         plug = plug_into(self.algorithm, problem, *self._names)
         algorithm, done = None, 0

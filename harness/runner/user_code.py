@@ -13,7 +13,7 @@ _STANDARD = sysconfig.get_path("stdlib") + os.sep
 
 
 def import_file(path: Path) -> ModuleType:
-    """By name, as a script's neighbour, so that worker processes can import it too."""
+    """Import a file by name, as a script's neighbour, so that workers can import it too."""
     if not path.is_file() or path.suffix != ".py":
         raise ValueError(f"{path} is no Python file")
     module = _import(path.stem, path.resolve().parent)
@@ -23,7 +23,7 @@ def import_file(path: Path) -> ModuleType:
 
 
 def import_object(reference: str) -> Any:
-    """From MODULE:NAME, or from FILE.py:NAME."""
+    """Import MODULE:NAME or FILE.py:NAME."""
     place, _, name = reference.rpartition(":")
     if not place or not name:
         raise ValueError(f"{reference!r} must look like MODULE:NAME")
@@ -50,7 +50,7 @@ def is_ours(module_name: str | None) -> bool:
 
 
 def is_users_file(path: Any) -> bool:
-    """Neither in the standard library nor installed."""
+    """Say whether a file is neither in the standard library nor installed."""
     if not isinstance(path, str) or not path.endswith(".py"):
         return False
     is_installed = {"site-packages", "dist-packages"} & set(path.split(os.sep))

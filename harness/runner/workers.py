@@ -97,7 +97,7 @@ class Workers:
         return self._outcome(self._submit(task))
 
     def map(self, stage: str, tasks: Sequence[Task[Output]]) -> list[Output]:
-        """The outputs in order; or a ValueError, if a task fails."""
+        """Give the outputs in order, or raise a ValueError if a task fails."""
         waiting, outputs = enumerate(tasks), {}
         self.report(stage, 0, len(tasks))
         for index, outcome in self.complete(lambda: next(waiting, None)):
@@ -113,7 +113,7 @@ class Workers:
         deadline: float = math.inf,
         is_death_final: bool = False,
     ) -> Iterator[tuple[Label, Output | Failure]]:
-        """Each task's label and outcome, as they finish. One failure spoils no other task.
+        """Yield each task's label and outcome as it finishes. One failure spoils no other task.
 
         `next_task` is asked whenever there is room, so it can learn from what has finished.
         At the `deadline` of the monotonic clock, the tasks that still run are given up.

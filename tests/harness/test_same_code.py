@@ -15,7 +15,7 @@ import numpy as np
 import pytest
 
 from ratecheck import check_rate, measure_rate
-from ratecheck.harness.runner import parcel, workers
+from ratecheck.harness.runner import shipping, workers
 from tests.conftest import PATIENT
 
 pytestmark = pytest.mark.slow
@@ -159,9 +159,9 @@ def test_the_deadline_holds_while_the_cause_of_a_crash_is_sought(monkeypatch):
 
 
 def test_large_data_are_hashed_once_and_sent_once_to_a_worker(monkeypatch):
-    data, sent, shipment = np.ones(10**5), [], parcel.Parcel.shipment
+    data, sent, shipment = np.ones(10**5), [], shipping.Parcel.shipment
     monkeypatch.setattr(
-        parcel.Parcel, "shipment", lambda p: sent.append((p, shipment(p))) or sent[-1][1]
+        shipping.Parcel, "shipment", lambda p: sent.append((p, shipment(p))) or sent[-1][1]
     )
     measure_rate(lambda n, rng: rng.lognormal() * data[0] / n, {"n": (10, 1e4)}, "O(1/n)", jobs=1)
     assert len({packed for packed, _ in sent}) == 1

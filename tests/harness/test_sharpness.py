@@ -22,7 +22,7 @@ from ratecheck.harness.claims import (
 )
 from ratecheck.harness.claims.baseline import pinned
 from ratecheck.harness.claims.catalogue import Catalogue, built_in_modules
-from ratecheck.harness.claims.useless import RANDOM, STILL, blind
+from ratecheck.harness.claims.null_algorithms import RANDOM, STILL, blind
 from ratecheck.harness.claims.verify import verify
 from ratecheck.harness.core.stored import Results
 from ratecheck.harness.report import overview

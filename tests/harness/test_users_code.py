@@ -20,7 +20,7 @@ from ratecheck.algorithms import FiniteDifferences, Function
 from ratecheck.harness.claims import Experiment
 from ratecheck.harness.runner.budget import counting
 from ratecheck.harness.runner.gather import Gatherer
-from ratecheck.harness.runner.matching import Plug, draw_problem, plug_into
+from ratecheck.harness.runner.signatures import Plug, draw_problem, plug_into
 from ratecheck.harness.runner.store import Store
 from ratecheck.harness.runner.time_limit import time_limit
 from ratecheck.harness.runner.trial import Trial

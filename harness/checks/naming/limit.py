@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import brentq
 
 from ...core.named import Forecast
 from ...core.runs import Floats, Runs
 from ..curve import later_slope
 from ..differences import turns
-from ..limits import estimate_of
+from ..intervals import estimate_of
 from ..round_off import resolution_of
 from ..statistic import MEAN, point_estimate
 from .line import NamedLine
@@ -40,7 +39,7 @@ class Limit:
 
 
 def limit_of(runs: Runs, changes: NamedLine) -> Limit | None:
-    """`runs` hold the values in order toward their limit. It is None if they show no limit."""
+    """Estimate the limit of values that are in order toward it, or give None if they show none."""
     runs = runs.at(np.flatnonzero(np.isfinite(point_estimate(runs.values, MEAN))))
     if len(runs.n) < 3:
         return None
@@ -91,6 +90,8 @@ def _plausible_gaps(changes: NamedLine) -> list[Gap]:
 
 def _of_three_grids(x: Floats, values: Floats) -> Limit | None:
     """Follow Celik et al. (2008), whose grids need not be refined by equal factors."""
+    from scipy.optimize import brentq  # most verdicts need not wait for this import
+
     (coarse, fine), (first, second) = np.diff(values), np.diff(x)
 
     def mismatch(order: float) -> float:

@@ -55,7 +55,7 @@ class NamedLine:
 
     @cached_property
     def _ranked(self) -> list[tuple[Factor, float, int]]:
-        """Each formula that has any weight, with that weight and the index of its shape."""
+        """Give each formula that has any weight, with that weight and the index of its shape."""
         if (weighing := self.weighing) is None:
             return []
         weights, totals, indices = weighing.weights, Counter[Factor](), {}
@@ -92,7 +92,7 @@ class NamedLine:
 
     @property
     def factors(self) -> list[tuple[Factor, float]]:
-        """The formulas along this axis with their weights, or none if there is a `misfit`."""
+        """Give the formulas along this axis with their weights, or none if there is a `misfit`."""
         return [] if self.misfit else [(factor, weight) for factor, weight, _ in self._ranked]
 
     @property
@@ -106,7 +106,7 @@ class NamedLine:
 
     @cached_property
     def misfit(self) -> Remark | None:
-        """Why no formula fits."""
+        """Say why no formula fits."""
         if (weighing := self.weighing) is None:
             is_rare = len(self.stretch.curve.n) > 2 and rare_runs(self.stretch) is not None
             return remark("rare-runs-hide" if is_rare else "nothing-to-name")
@@ -141,13 +141,15 @@ class NamedLine:
 
     @cached_property
     def at_end(self) -> float:
-        """The logarithm of the curve at its last checkpoint, with less noise than was measured."""
+        """Give the logarithm of the curve at its last checkpoint, with less noise than was
+        measured.
+        """
         assert self.weighing
         return self.weighing.forecast(self.weighing.x[-1], [0.5])[0]
 
     @cached_property
     def separating(self) -> float | None:
-        """The end of a range on which these runs would tell the two likeliest formulas apart."""
+        """Say where a range must end for these runs to tell the two likeliest formulas apart."""
         if (weighing := self.weighing) is None or len(self._ranked) < 2:
             return None
         first, second = (index for _, _, index in self._ranked[:2])

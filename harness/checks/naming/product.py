@@ -13,8 +13,8 @@ from ...core.named import Forecast, NamedRate
 from ...core.remarks import Remark, remark
 from ...core.runs import Runs
 from ..axis import Axis
+from ..checkpoints import chosen_checkpoints
 from ..grid_claim import point_at
-from ..grids import chosen_checkpoints
 from ..options import RateOptions
 from ..prepare import Cells, as_errors, in_order, prepare
 from ..thresholds import CLEAR, MOST_LISTED, RISE
@@ -52,7 +52,7 @@ class Product:
 
     @cached_property
     def _interaction(self) -> tuple[float, bool, dict[str, float]]:
-        """The largest factor by which no product fits, whether that is late, and its place."""
+        """Give the largest factor by which no product fits, whether that is late, and its place."""
         logs = self.cells.usable_logs
         left = logs - np.nanmean(logs)
         for _ in range(20):  # take out each axis's own part, which holes make an iteration
@@ -107,7 +107,7 @@ class Product:
 
     @property
     def vaguest(self) -> NamedLine:
-        """The axis whose formula is most in doubt."""
+        """Give the axis whose formula is most in doubt."""
         return min(self.lines.values(), key=lambda line: line.factors[0][1] if line.factors else 0)
 
     @cached_property
@@ -129,7 +129,7 @@ class Product:
 
     @cached_property
     def values(self) -> Runs:
-        """The runs themselves, in order toward their limit, while the cells hold their changes."""
+        """Give the runs in order toward their limit. The cells hold only their changes."""
         runs = as_errors(in_order(self.runs, self.axes, self.options), self.options)
         if self.cells.is_exact:
             return replace(runs, values=runs.values[:1])

@@ -40,7 +40,7 @@ class ScalingLaw:
 
     @cached_property
     def _floor(self) -> Forecast | None:
-        """A limit that the data clearly show, though the values were said to go to 0."""
+        """Find a limit that the data clearly show, though the values were said to go to 0."""
         fit = self.fit if self.has_limit else replace(self, has_limit=True).fit
         is_clear = fit.score - self.fit.score > -math.log(1e-3) and fit.limit.low > 0
         return fit.limit if is_clear and fit.limit.estimate > 0.1 * self.values.min() else None

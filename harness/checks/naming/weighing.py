@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.optimize import brentq
 from scipy.special import ndtr
 
 from ...core.runs import Floats
@@ -71,6 +70,8 @@ class Weighing:
 
     def forecast(self, at: float, levels: Iterable[float] = (0.5, 0.025, 0.975)) -> list[float]:
         """Give quantiles of the curve's logarithm at a point, over all shapes and draws."""
+        from scipy.optimize import brentq  # most verdicts need not wait for this import
+
         rows, draws = np.nonzero(self.log_weights > self.log_weights.max() - 10)
         used, which = np.unique(rows, return_inverse=True)
         table, x = _table([self.shapes[row] for row in used]), np.append(self.x, at)

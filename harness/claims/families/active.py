@@ -20,7 +20,7 @@ from ...runner.experiment import Measure
 from ...runner.trial import Trial
 from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysBetween, errata, geometric
 from ..claim import Exhibit
-from ..useless import blind
+from ..null_algorithms import blind
 
 Learners = Callable[..., SeparatorLearner]
 HORIZONS = {4: 15, 8: 20}  # by dimension, as in the thesis

@@ -6,7 +6,7 @@ from ....algorithms import QBC, Passive, Separator
 from ...core.runs import Floats
 from ...runner.experiment import SPENT
 from .. import Claim, Control, Experiment, FollowsRate, geometric
-from ..useless import blind
+from ..null_algorithms import blind
 from .active import trial
 
 # d counts the sphere's degrees of freedom. Counting coordinates would bend a slope over so few.

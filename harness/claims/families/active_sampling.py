@@ -10,7 +10,7 @@ import numpy as np
 from ....algorithms import sample_polytope, sample_version_space
 from ...core.runs import Floats
 from .. import Claim, Control, Experiment, MatchesValue
-from ..useless import STILL
+from ..null_algorithms import STILL
 
 SAMPLES = 3000
 

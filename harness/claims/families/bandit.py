@@ -28,7 +28,7 @@ from .. import (
     geometric,
 )
 from ..claim import Exhibit
-from ..useless import SIMPLE, blind
+from ..null_algorithms import SIMPLE, blind
 
 AUER = "Auer, Cesa-Bianchi and Fischer (2002)"
 MEANS = [0.9, 0.8, 0.7, 0.6, 0.5]

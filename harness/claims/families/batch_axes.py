@@ -10,7 +10,7 @@ from ....algorithms import Corner
 from ...core.runs import Floats
 from ...runner.experiment import Measure
 from .. import Claim, Control, Experiment, FollowsRate
-from ..useless import RANDOM, STILL
+from ..null_algorithms import RANDOM, STILL
 from .batch.bisection import worst_rounds
 from .batch.rounds import run_guesses
 

@@ -6,8 +6,8 @@ from ....algorithms import CLOP
 from ...core.runs import Floats
 from ...runner.experiment import SPENT
 from .. import Beats, Claim, Control, Experiment, FollowsRate
+from ..null_algorithms import blind
 from ..spheres import CASES, Case, budgets
-from ..useless import blind
 
 RUNS = {
     case: case.runs(CLOP, budgets(1e6), 40, nightly_grid=budgets(1e8), nightly_runs=48)

@@ -11,7 +11,7 @@ from ...core.runs import Floats
 from ...runner.experiment import SPENT
 from ...runner.trial import Trial
 from .. import Claim, Control, Experiment, FollowsRate, StaysBetween, geometric
-from ..useless import blind
+from ..null_algorithms import blind
 
 SIGMA = 0.1
 SHAMIR = "Shamir (2013)"

@@ -19,7 +19,7 @@ from ...runner.experiment import SPENT, Measure
 from ...runner.trial import Trial
 from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysBelow, geometric
 from ..claim import Exhibit
-from ..useless import blind
+from ..null_algorithms import blind
 
 SOURCE = "Bubeck, Munos, Stoltz and Szepesvári (2011)"
 ALPHA = 2

@@ -11,7 +11,7 @@ from ...core.runs import Floats
 from ...runner.experiment import SPENT, Measure
 from ...runner.trial import Trial
 from .. import Claim, Control, Experiment, FollowsRate, StaysBetween, geometric
-from ..useless import blind
+from ..null_algorithms import blind
 
 FLIP = 0.1
 PACKING = "The sphere-packing bound, which sharpens Shannon's capacity; the upper side is our own"

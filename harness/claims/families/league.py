@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from ....bounds import noisy
+from ...checks.intervals import estimate_of
 from ...checks.judge import judge_rate
-from ...checks.limits import estimate_of
 from ...checks.options import RateOptions
 from ...core.figure import Panel, Table, panel
 from ...core.stored import ClaimRecord

@@ -10,8 +10,8 @@ from ...core.runs import Floats
 from ...runner.experiment import SPENT, Measure
 from ...runner.trial import Trial
 from .. import Claim, Control, Experiment, FollowsRate, StaysBelow, geometric
+from ..null_algorithms import blind
 from ..spheres import CASES, Case, budgets
-from ..useless import blind
 from .es import SPHERES
 from .race import BERNSTEIN, stand_ins
 from .reda import run_reda

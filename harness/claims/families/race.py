@@ -22,7 +22,7 @@ from .. import (
     StaysBelow,
     geometric,
 )
-from ..useless import RANDOM, STILL
+from ..null_algorithms import RANDOM, STILL
 
 ETA = 0.05
 BERNSTEIN, HOEFFDING = RULES["bernstein"], RULES["hoeffding"]

@@ -16,7 +16,7 @@ from .traces import is_index, read_traces
 
 
 def read_files(files: list[Path], choices: Choices, named: Collection[Path]) -> list[Table]:
-    """Some tools spread one log over several files. The `named` ones the user gave one by one."""
+    """Read logs that may be spread over several files. The user gave the `named` ones singly."""
     indexes, events = [*filter(is_index, files)], [*filter(tensorboard.is_event_file, files)]
     tables, monitors, taken = read_traces(indexes, choices), [], {*indexes, *events}
     for path in (path for path in files if path not in taken):

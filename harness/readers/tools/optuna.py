@@ -79,7 +79,7 @@ def _objective(sheet: Sheet, truth: list[str], choices: Choices) -> str:
 
 
 def _parameters(sheet: Sheet) -> list[str]:
-    """optuna sorts them as text, which puts x10 before x2. Any other order is the user's own."""
+    """Order the parameters. optuna puts x10 before x2, but any other order is the user's own."""
 
     def by_number(name: str) -> list[Any]:
         return [int(part) if i % 2 else part for i, part in enumerate(re.split(r"(\d+)", name))]

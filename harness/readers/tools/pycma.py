@@ -21,7 +21,7 @@ NOISY = (
 
 
 def read(path: Path, choices: Choices, is_named: bool) -> list[Table]:
-    """`is_named` if the user gave this very file, and so chose between means and best points."""
+    """Read a log. With `is_named`, the user gave this file, and so chose means or best points."""
     if choices.function is None:
         raise ValueError(NOISY.format(source=path, tool="pycma") + ".")
     if not is_named:

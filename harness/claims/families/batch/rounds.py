@@ -10,7 +10,7 @@ import numpy as np
 from ....core.runs import Floats
 from ....runner.experiment import Measure
 from ... import Experiment
-from ...useless import RANDOM, STILL, point_in
+from ...null_algorithms import RANDOM, STILL, point_in
 
 MAX_ROUNDS = 100_000
 

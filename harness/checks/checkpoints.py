@@ -18,7 +18,7 @@ Indices = NDArray[np.intp]
 
 
 def geometric(first: float, last: float, points: int = 17, *, whole: bool = False) -> Floats:
-    """Checkpoints evenly spaced on the log scale; with `whole`, rounded to distinct integers."""
+    """Space checkpoints evenly on the log scale. With `whole`, they are distinct integers."""
     grid = np.geomspace(first, last, points)
     return np.unique(np.round(grid)) if whole else grid
 

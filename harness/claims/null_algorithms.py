@@ -10,7 +10,7 @@ from ...algorithms import Arms, Corner, Separator, Threshold
 from ...algorithms.problems.box import BoxProblem
 from ..core.runs import Floats
 from ..runner.experiment import Measure
-from ..runner.matching import draw_problem
+from ..runner.signatures import draw_problem
 from ..runner.sweep import Sweep
 from ..runner.trial import Trial
 
@@ -44,7 +44,7 @@ class _Blind(Trial):
 
 
 def point_in(problem: Any, is_random: bool, rng: np.random.Generator) -> Any:
-    """A random point of the space; or else the one where an algorithm would start."""
+    """Give a random point of the space, or else the one where an algorithm would start."""
     if isinstance(problem, Arms):
         return int(rng.integers(len(problem.means))) if is_random else 0
     if isinstance(problem, Separator):
@@ -62,7 +62,7 @@ def point_in(problem: Any, is_random: bool, rng: np.random.Generator) -> Any:
 
 
 def blind(measure: Measure, problem: Any = None, score: str | None = None) -> Mapping[str, Measure]:
-    """The measure as a random algorithm, and one that never moves, would have it.
+    """Give the measure as a random algorithm, and one that never moves, would have it.
 
     Args:
         problem: makes the problem from a seed. It is needed if the experiment runs a function of

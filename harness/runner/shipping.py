@@ -204,7 +204,7 @@ def _cached(function: Any, parameters: dict[str, Any]) -> Any:
 
 
 def _entry_modules(function: Any) -> tuple[str, ...]:
-    """Where the function, or its algorithm and its problem, were defined."""
+    """Find where the function, or its algorithm and its problem, were defined."""
     parts = [function, *getattr(function, "parts", ())]
     names = {getattr(getattr(part, "func", part), "__module__", None) for part in parts}
     return tuple(sorted(name for name in names if name and not is_ours(name)))

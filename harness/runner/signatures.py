@@ -37,7 +37,7 @@ class Plug:
 
 
 def space_of(problem: Problem) -> dict[str, Any]:
-    """For an algorithm, which may change a start point in place that all runs share."""
+    """Give an algorithm its space, as a copy, since it may change a start point in place."""
     return {
         key: copy.copy(value) if isinstance(value, np.ndarray | list | dict) else value
         for key, value in problem.space.items()
@@ -101,7 +101,7 @@ def _unbound(algorithm: Factory, space: list[str]) -> str:
 
 
 def misfit(algorithm: str, problem_name: str, problem: Problem, fault: str) -> ValueError:
-    """An error that names both sides, and shows what would work."""
+    """Make an error that names both sides, and shows what would work."""
     space = "".join(f"{key}, " for key in problem.space)
     usage = getattr(problem, "usage", "it needs ask(), tell(query, answer) and recommend()")
     return ValueError(
