@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ...bounds.rate import Rate
-from ...bounds.typeset import typeset
+from ...bounds.typeset import typeset, typeset_claim
 from ..checks.checkpoints import straightened
 from ..checks.grid_claim import GridClaim, point_at
 from ..checks.naming.product import Product
@@ -74,7 +74,8 @@ def line(
             shape, anchor = rate.log_shape(n), -1 if line.is_exact and not is_broken else 0
             claimed = np.exp(np.minimum(logs[anchor] + shape - shape[anchor], 700))
             guide = series(f"slope of {rate}", "curve", shown[first:], claimed)
-            lines.append(replace(guide, typeset=claim and f"slope of ${typeset(claim.statement)}$"))
+            formula = typeset(claim.statement) if claim else typeset_claim(str(rate), [cells.name])
+            lines.append(replace(guide, typeset=formula and f"slope of ${formula}$"))
     scales = {"x_log": not is_exponential, "y_log": True}
     window = None if line.is_exact or is_named else result.window
     return [*limit_panels(naming), panel_of(runs, lines, window=window, **scales)]

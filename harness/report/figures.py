@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, get_font_names
+from matplotlib.patheffects import Normal
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
@@ -58,8 +59,8 @@ STYLE: Any = {
     "savefig.dpi": 300,
     "svg.hashsalt": "ratecheck",
 }
-# matplotlib takes each character from the first of these that has it. The first two come with it.
-FONTS = ("DejaVu Sans", "STIXGeneral", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS")
+# A character that DejaVu Sans lacks comes from the first of these that has it. matplotlib has STIX.
+SPARE_FONTS = ("STIXGeneral", "Noto Sans", "Noto Sans CJK JP", "Arial Unicode MS")
 GREEK = {plain_name(letter): letter for letter in "αβγδεηθκλμνρστω"}
 _PARAMETER = re.compile(r"\b\w+(?= = )|(?:^|(?<=^1/)|(?<=In ))\w+(?=$|:)")
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
@@ -80,7 +81,9 @@ def render(
     require_width(width)
     width = width or (ONE_COLUMN if len(panels) == 1 else FULL_WIDTH)
     installed = get_font_names()
-    style = STYLE | {"font.family": [name for name in FONTS if name in installed]}
+    style = STYLE | {
+        "font.family": ["sans-serif", *(name for name in SPARE_FONTS if name in installed)]
+    }
     # The user's own settings, such as a tight bounding box, would change the size.
     defaults = {k: v for k, v in matplotlib.rcParamsDefault.items() if k != "backend"}
     with matplotlib.rc_context(defaults | style), warnings.catch_warnings():
@@ -143,7 +146,8 @@ class _Cell:
                 ncols=self.columns,
             )
             for text, (_, line) in zip(legend.get_texts(), self.entries, strict=True):
-                text.set_parse_math(text.get_text() == line.typeset)
+                if text.get_text() == line.typeset:  # in outlines, since a browser lacks its fonts
+                    text.set(parse_math=True, path_effects=[Normal()])
 
 
 def _legend_label(line: Series, room: float) -> tuple[str, float]:

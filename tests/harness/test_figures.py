@@ -37,7 +37,7 @@ def test_the_pdf_has_the_width_that_was_asked_whatever_the_users_style(result, w
     assert (wide, b"/Type3" in pdf, b"/FontFile2" in pdf) == (72 * width, False, True)
     assert tall <= 9 * 72
     sizes = re.findall(r"font(?:-size)?: ([\d.]+)px", (tmp_path / "fit.svg").read_text("utf-8"))
-    assert min(map(float, sizes)) == 7  # this claim has no exponent, which would be smaller
+    assert min(map(float, sizes)) == 7
 
 
 @settings(max_examples=12)
