@@ -1,6 +1,5 @@
 """Which row of a table is its header, and what the columns are then called."""
 
-import itertools
 import re
 from collections import Counter
 from typing import Any
@@ -36,7 +35,10 @@ def header_row(rows: list[list[Any]]) -> int:
     if not widest:
         raise ValueError("it holds no table of two columns or more")
     wide = [index for index, count in enumerate(filled) if count >= max(2, 0.6 * widest[0][0])]
-    wordy = list(itertools.takewhile(lambda i: not any(map(is_number, rows[i])), wide))
+    numeric = {index for index in wide if any(map(is_number, rows[index]))}
+    # A title may hold numbers too, but fewer cells than a row of the table does.
+    start = min((index for index in numeric if filled[index] >= widest[0][0]), default=len(rows))
+    wordy = [index for index in wide if index < start and index not in numeric]
     return max(wordy[::-1], key=filled.__getitem__) if wordy else wide[0]
 
 

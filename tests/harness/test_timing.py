@@ -1,7 +1,9 @@
 """Running times and memory. The clock is simulated, and the files are the real tools' own."""
 
+import itertools
 import json
 import math
+import re
 import shutil
 from pathlib import Path
 
@@ -146,6 +148,27 @@ def test_hyperfine(name):
     assert verdicts_of(FILES / name) == dict.fromkeys(
         ["seq 1 n", "head -c n0 /dev/urandom"], "consistent"
     )
+
+
+RESAVED = {
+    "sorted": lambda header, rows: [header, *sorted(rows[:4]), *rows[:3:-1]],
+    "capitals": lambda header, rows: [header.upper(), *rows],
+    "semicolons": lambda header, rows: [line.replace(",", ";") for line in (header, *rows)],
+    "a title with numbers": lambda header, rows: ["Load: 0.5, 0.7, 1.1", header, *rows],
+}
+
+
+@pytest.mark.parametrize("resave", RESAVED.values(), ids=RESAVED)
+@pytest.mark.parametrize("name", ["hyperfine.csv", "google.csv"])
+def test_a_tools_table_survives_a_spreadsheet(tmp_path, name, resave):
+    lines = (FILES / name).read_text().splitlines()
+    header, *rows = itertools.dropwhile(lambda line: not re.match("command,|name,", line), lines)
+    (tmp_path / name).write_text("\n".join(resave(header, rows)))
+    found, clean = (
+        fit_rate(folder / name).data.groupby(["group", "n"]).value.min().to_dict()
+        for folder in (tmp_path, FILES)
+    )
+    assert found == clean
 
 
 def test_pytest_benchmark():

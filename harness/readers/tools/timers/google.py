@@ -1,6 +1,5 @@
 """Google Benchmark's JSON, its CSV, and the table that it prints."""
 
-import csv
 import math
 import re
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from .sizes import Timing, from_name, table_of
 
 NAME = "Google Benchmark"
 UNITS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-_HEADER = re.compile(rb"^(Benchmark +Time +CPU +Iterations|name,iterations,real_time,cpu)", re.M)
+_HEADER = re.compile(rb"^Benchmark +Time +CPU +Iterations", re.M)
 _ROW = re.compile(r"^(\S.*?) +([\d.e+]+) (\w?s) +([\d.e+]+) \3 +\d+|^(\S.*?) +ERROR OCCURRED", re.M)
 _AGGREGATE = re.compile(r"(.*)_(mean|median|stddev|cv|min|max|BigO|RMS)")
 _SETTING = re.compile(r"/(min_time|min_warmup_time|iterations|repeats):[\d.]+")
@@ -36,8 +35,14 @@ def timings(content: dict[str, Any], path: Path | None, choices: Choices) -> Ite
         asked = plain(choices.y or "")
         clock = {"cpu": "cpu_time", "time": "real_time"}.get(asked.removeprefix("real_"), clock)
         has_failed = str(row.get("error_occurred")).lower() == "true"
-        seconds = math.inf if has_failed else float(row[clock]) * UNITS[row["time_unit"]]
+        seconds = math.inf if has_failed else float(row[clock]) * _unit_of(row)
         yield from_name(_SETTING.sub("", name), [seconds])
+
+
+def _unit_of(row: dict[str, Any]) -> float:
+    if (unit := plain(str(row["time_unit"]))) not in UNITS:
+        raise ValueError(f"{row['name']} has the unit {unit!r}, and not one of {', '.join(UNITS)}")
+    return UNITS[unit]
 
 
 def _table(source: str, rows: list[Any], choices: Choices) -> list[Table]:
@@ -45,24 +50,26 @@ def _table(source: str, rows: list[Any], choices: Choices) -> list[Table]:
 
 
 def wrote_sheet(sheet: Sheet) -> bool:
-    return {"name", "iterations", "real_time", "cpu_time", "time_unit"} <= {*sheet.columns}
+    return {"name", "iterations", "real_time", "cpu_time", "time_unit"} <= {
+        *map(plain, sheet.columns)
+    }
 
 
 def read_sheet(sheet: Sheet, choices: Choices) -> list[Table]:
-    frame = sheet.load({"name"}).dropna(subset="name")
+    frame = sheet.load(sheet.find(["name"])).rename(columns=plain)
     frame = frame.assign(**{key: sheet.numbers(frame[key]) for key in ("real_time", "cpu_time")})
-    return _table(sheet.name, frame.to_dict("records"), choices)
+    frame = frame.dropna(
+        subset=frame.columns.intersection(["time_unit", "error_occurred"]), how="all"
+    )
+    return _table(sheet.name, frame.dropna(subset="name").to_dict("records"), choices)
 
 
 def read_text(path: Path, choices: Choices) -> list[Table] | None:
-    """Read what it prints, or a CSV file that starts with a description of the machine."""
+    """Read the table that it prints."""
     with path.open("rb") as file:
-        if not (header := _HEADER.search(file.read(10_000))):
+        if not _HEADER.search(file.read(10_000)):
             return None
     text = re.sub(r"\x1b\[[\d;]*m", "", path.read_text(encoding="utf-8"))
-    if header[0].startswith(b"name"):
-        rows = [*csv.DictReader(text[text.index(header[0].decode()) :].splitlines())]
-        return _table(str(path), [row for row in rows if row["name"]], choices)
     keys = ("name", "real_time", "time_unit", "cpu_time")
     rows = [
         {"name": failed, "error_occurred": True} if failed else dict(zip(keys, cells, strict=True))
