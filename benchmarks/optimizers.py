@@ -79,6 +79,7 @@ class HctJump:
 
 class OpenPoints:
     KINDS = OPTIMIZERS | {"HOO": HOO, "HCT": HCT}
+    del KINDS["ES"], KINDS["EDA"]  # they allow only one open point
     params, param_names = list(KINDS), ["optimizer"]
 
     def setup(self, name):
