@@ -104,5 +104,6 @@ def assert_rate(
     __tracebackhide__ = True  # pytest then points at the caller
     result = check_rate(n, values, claim, statistic, **options)
     if not result:
-        raise AssertionError(f"{claim} is {result}")
+        lines = [f"{claim} is {result.headline}: {result.reason}", *result.notes]
+        raise AssertionError("\n".join(lines))
     return result

@@ -243,7 +243,11 @@ def _print_result(result: "Result") -> None:
     from ..report.glance import closing_lines, of_groups
     from ..report.result_tables import tables_of
 
-    texts = of_groups(result) if result.members else [repr(result)]
+    texts = (
+        of_groups(result)
+        if result.members
+        else [": ".join(filter(None, [result.name, repr(result)]))]
+    )
     for text, each in zip(texts, result.groups.values(), strict=True):
         print_verdict(text, each.verdict)
     if result.members:

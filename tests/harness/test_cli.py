@@ -22,7 +22,13 @@ def test_verify_measures_table_10_1_and_report_redraws_it(ratecheck, tmp_path):
     assert stored["provenance"]["evaluations"] > 1e12
 
     assert ratecheck("report", "first/results.json", "--out", "second").returncode == 0
-    for name in ("index.html", "summary.md", "junit.xml", "tables/reda+table-10.1.tex"):
+    assert [bool([*tmp_path.glob(f"{each}/paper/*.pdf")]) for each in ("first", "second")] == [0, 1]
+    for name in (
+        "figures/reda+rate+p1-c0-d2.svg",
+        "summary.md",
+        "junit.xml",
+        "tables/reda+table-10.1.tex",
+    ):
         assert (tmp_path / "first" / name).read_bytes() == (tmp_path / "second" / name).read_bytes()
 
 

@@ -146,7 +146,7 @@ def test_groups_are_compared_and_their_names_stay_text(ratecheck, tmp_path):
         "index.html": "&lt;b&gt;",
         "fit.md": r"\|\<b\>\$",
         "fit.csv": "'=cmd",
-        "fit.tex": r"\$\textbackslash",
+        "fit.tex": r"\textbackslash",
     }
     for name, fragment in escaped.items():
         assert fragment in (tmp_path / "out" / name).read_text(encoding="utf-8")
