@@ -9,7 +9,7 @@ from .formula import Formula, Node, NotationError, Operation, factors_of, node, 
 from .notation import Statement, read_statement
 from .spelling import GREEK
 
-_SYMBOLS = {name: f"\\{name}" for name in {*GREEK, "lambda"} - {"final", "lamda", "omicron"}}
+_SYMBOLS = {name: f"\\{name}" for name in {*GREEK, "lambda"} - {"lamda", "omicron"}}
 _SYMBOLS["eps"] = r"\varepsilon"
 _HEADS = {"upper": "O", "lower": r"\Omega", "tight": r"\Theta"}
 

@@ -129,6 +129,11 @@ class Result:
         return self.contest and self.contest.numbers.get("leader")
 
     @property
+    def lead_words(self) -> str:
+        """Say who leads. For two groups with no leader, their standing already says why."""
+        return say(self.contest) if self.leader is not None or self.members[2:] else ""
+
+    @property
     def margin(self) -> Forecast | None:
         if not self.contest or (margin := self.contest.numbers.get("margin")) is None:
             return None
@@ -163,8 +168,7 @@ class Result:
         is_decided = self.verdict in (Verdict.CONSISTENT, Verdict.VIOLATED)
         opening = (found, say(self.ground))[:: 1 if is_decided else -1]
         standings = (member.standing.words for member in self.members if member.standing)
-        contest = say(self.contest) if self.leader is not None or self.members[2:] else ""
-        lines = [sentences(contest, *standings, *opening, *map(say, self.remarks))]
+        lines = [sentences(self.lead_words, *standings, *opening, *map(say, self.remarks))]
         lines += [f"In {axis}, {_STATES[p.verdict]}. {p.reason}" for axis, p in self.parts.items()]
         lines += [f"{member.name}: {member.reason}" for member in self.members]
         return "\n".join(filter(None, lines))

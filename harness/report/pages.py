@@ -7,7 +7,6 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from ..core.remarks import say
 from ..core.stored import Results, family_of, file_stem
 from ..core.words import counted
 from . import concerns, overview, terms
@@ -37,9 +36,7 @@ def _environment() -> Environment:
         markdown=markdown_text,
         markdown_table=markdown_table,
     )
-    environment.globals.update(
-        say=say, overview=overview, concerns=concerns, terms=terms, answers=answers
-    )
+    environment.globals.update(overview=overview, concerns=concerns, terms=terms, answers=answers)
     return environment
 
 
