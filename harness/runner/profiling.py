@@ -22,7 +22,8 @@ from .repeats import Point, Repeats
 
 SECONDS = 10
 DEAREST = 1 / 16  # of the time allowed, which the calls at one size may take
-TELLING = 0.02  # seconds for a call and its setup, from which a small square has come to light
+TELLING = 0.02  # seconds for a call and its setup, beside which a fixed cost is small
+FASTEST_STEP = 5e-11  # seconds to move an item in memory, which is the least that a square costs
 MOST_DOUBLINGS, LEAST_ROUNDS, MOST_ROUNDS = 6, 3, 12
 Function = Callable[..., Any]
 
@@ -142,21 +143,31 @@ class _Ladder:
     def _seconds_at(self, size: float) -> float:
         return sum(self._repeats.durations[point] for point in self._at(size))
 
+    @property
+    def _slope(self) -> float:
+        """Give the exponent of the time between the last two sizes."""
+        a, b = self.sizes[-2:]
+        return math.log(self._seconds_at(b) / self._seconds_at(a)) / abs(math.log(b / a))
+
     def _foreseen(self, size: float) -> float:
-        """Guess the seconds at the next size, from the last two."""
         if len(self.sizes) < 2:
             return 0.0
-        (a, b), last = self.sizes[-2:], self._seconds_at(self.sizes[-1])
-        steps = math.log(size / b) / math.log(b / a)
-        return last * max(1.0, last / self._seconds_at(a)) ** steps
+        step = abs(math.log(size / self.sizes[-1]))
+        return self._seconds_at(self.sizes[-1]) * math.exp(max(0.0, self._slope) * step)
+
+    @property
+    def _is_telling(self) -> bool:
+        """Tell whether the next whole power, however cheap, would have shown by the last size."""
+        size, next_power = self.sizes[-1], max(2, math.floor(self._slope + 1.2))
+        hidden = math.log(self._seconds_at(size) / FASTEST_STEP) > next_power * abs(math.log(size))
+        return self._seconds_at(size) > TELLING and not hidden
 
     def climb(self, until_telling: bool) -> bool:
         """Go through the given range and on until a call tells, or else add a size or two."""
         before = len(self.sizes)
         while self._waiting and self._foreseen(size := self._waiting[0]) < self._dearest:
-            is_telling = self.sizes and self._seconds_at(self.sizes[-1]) > TELLING
             if size not in self._given and (
-                is_telling if until_telling else self.sizes[before + 1 :]
+                self._is_telling if until_telling else self.sizes[before + 1 :]
             ):
                 break
             for point in self._at(size) * 2:  # some libraries compile again for each size

@@ -1,6 +1,7 @@
 """Functions whose running time has a known class, and twins that are quadratic by accident."""
 
 import bisect
+import copy
 import heapq
 import itertools
 import json
@@ -8,6 +9,7 @@ import re
 import statistics
 from collections import Counter, deque
 from collections.abc import Callable
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -97,4 +99,21 @@ TWINS = [
     _twin("numpy.append", array, lambda x: grown(x, x[:0], np.append), 20_000),
     _twin("numpy.convolve", array, lambda x: np.convolve(x, x), 20_000),
     _twin("a regex that retries", lambda n, rng: " " * n + "x", re.compile(r"\s+$").search),
+]
+# These were written after the rules were set, and before they were first timed.
+FRESH_FUNCTIONS = [
+    Known("dict.fromkeys", "n", words, dict.fromkeys),
+    Known("copy.deepcopy", "n", floats, copy.deepcopy, (50, 5000)),
+    Known("a Fraction for each", "n", floats, lambda x: [*map(Fraction, x)], (50, 5000)),
+    Known("numpy.clip for each", "n", array, lambda x: [v.clip(0, 0.5) for v in x], (50, 5000)),
+    Known("numpy.unique", "n log(n)", array, np.unique),
+    Known("ConvexHull", "n log(n)", points, spatial.ConvexHull),
+]
+FRESH_TWINS = [
+    _twin("numpy.vstack", points, lambda x: grown(x, x[:0], lambda s, v: np.vstack([s, v]))),
+    _twin("numpy.delete", array, lambda x: grown(x[1:], x, lambda s, _: np.delete(s, 0))),
+    _twin("a tuple, extended", floats, lambda x: grown(x, (), lambda s, v: (*s, v))),
+    _twin("a dict, merged", words, lambda x: grown(x, {}, lambda s, w: s | {w: 1})),
+    _twin("bytes, cut in front", words, lambda x: grown(x, bytes(len(x)), lambda s, _: s[1:])),
+    _twin("means of prefixes", array, lambda x: [x[: k + 1].mean() for k in range(len(x))]),
 ]

@@ -6,16 +6,19 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from itertools import product
 
 import numpy as np
 
 from ratecheck import measure_time
 from ratecheck.bounds.rate import Rate
 
-from .complexities import FUNCTIONS, TWINS, Known
+from .complexities import FRESH_FUNCTIONS, FRESH_TWINS, FUNCTIONS, TWINS, Known
 
 CLASSES = {"Constant": "1", "Logarithmic": "log(n)", "Linear": "n", "Linearithmic": "n log(n)"}
 CLASSES |= {"Quadratic": "n^2", "Cubic": "n^3", "Exponential": "2^n"}
+SETS = {"first": (FUNCTIONS, TWINS), "fresh": (FRESH_FUNCTIONS, FRESH_TWINS)}
+MACHINES = {"idle": 0, "busy": os.cpu_count() or 2}
 
 
 @contextmanager
@@ -36,7 +39,7 @@ def big_o_class(known: Known) -> str:
     return CLASSES.get(type(best).__name__) or f"n^{round(best.coeff[1])}"
 
 
-def tried(known: Known) -> dict:
+def tried(known: Known, is_twin: bool) -> dict:
     def measured(claim: str | None) -> tuple:
         started = time.monotonic()
         result = measure_time(known.function, {"n": known.sizes}, claim, setup=known.setup)
@@ -46,7 +49,7 @@ def tried(known: Known) -> dict:
     true, *rates = (Rate.parse(f"O({r})") for r in (known.rate, named[0], big_o_class(known)))
     return {
         "true": measured(f"O({known.rate})")[1],
-        "false": measured("O(n log n)")[1] if known in TWINS else None,
+        "false": measured("O(n log n)")[1] if is_twin else None,
         "classes": [rate != true for rate in rates],
         "powers": [rate.exponent != true.exponent or rate.exponential for rate in rates],
     }
@@ -54,21 +57,21 @@ def tried(known: Known) -> dict:
 
 def table() -> str:
     header = "Machine | True bounds: pass, violated | Quadratics as n log n: violated, pass"
-    lines = [f"| {header} | Wrong class: ours, big_O's | Wrong power |", "|---" * 5 + "|"]
-    for machine, cores in [("idle", 0), ("busy", os.cpu_count() or 2)]:
+    lines = [f"| Set | {header} | Wrong class: ours, big_O's | Wrong power |", "|---" * 6 + "|"]
+    for (group, (functions, twins)), (machine, cores) in product(SETS.items(), MACHINES.items()):
         with busy(cores):
-            rows = {known.name: tried(known) for known in FUNCTIONS + TWINS}
+            rows = {known.name: tried(known, known in twins) for known in functions + twins}
         for name, row in rows.items():
             if row["true"] != "consistent" or row["false"] not in (None, "violated"):
                 print(machine, name, row, file=sys.stderr)
         true, false = ([row[key] for row in rows.values()] for key in ("true", "false"))
         cells = [
             f"{true.count('consistent')}, {true.count('violated')} of {len(rows)}",
-            f"{false.count('violated')}, {false.count('consistent')} of {len(TWINS)}",
+            f"{false.count('violated')}, {false.count('consistent')} of {len(twins)}",
             *(
                 "{}, {}".format(*np.sum([row[key] for row in rows.values()], axis=0))
                 for key in ("classes", "powers")
             ),
         ]
-        lines.append(f"| {' | '.join([machine, *cells])} |")
+        lines.append(f"| {' | '.join([group, machine, *cells])} |")
     return "\n".join(lines)

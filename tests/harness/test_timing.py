@@ -98,6 +98,15 @@ def test_the_range_grows_until_a_small_square_shows():
     assert result.verdict == "violated"
 
 
+@pytest.mark.parametrize("each", [1e-6, 2e-6, 4e-6])
+@pytest.mark.parametrize("most", [2000, 5000, 20_000])
+def test_a_dear_step_does_not_hide_the_copy_that_comes_with_it(each, most):
+    result, seconds = simulated(lambda n: each * n + 1e-10 * n**2, "O(n log n)", (50, most))
+    assert not result
+    assert seconds < 10
+    assert simulated(lambda n: each * n, "O(n)", (50, most))[0]
+
+
 def test_each_call_gets_a_new_input_and_compiling_is_not_timed():
     def cost(items):  # as a function that empties its list
         size, items[:] = len(items), []
