@@ -21,7 +21,7 @@ from .arrays import as_runs
 from .bounds import mean_curve
 from .intervals import Estimate, with_error
 from .options import RateOptions
-from .statistic import MEAN, linearised
+from .statistic import linearised
 from .thresholds import DEFAULT_ALPHA
 from .within import within
 
@@ -64,22 +64,23 @@ def check_speed_up(
         vc_dimension: D, the VC dimension of the problem, at which the two regimes meet.
         alpha: the accepted chance of calling a true claim violated.
     """
-    return judge_speed_up(as_runs(batch_sizes, rounds), regime, vc_dimension, alpha)
+    options = RateOptions.of(alpha=alpha)
+    return judge_speed_up(as_runs(batch_sizes, rounds), regime, vc_dimension, options)
 
 
-def judge_speed_up(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
+def judge_speed_up(runs: Runs, regime: str, vc_dimension: int, options: RateOptions) -> Result:
     if regime not in ("linear", "logarithmic"):
         raise ValueError(f'regime must be "linear" or "logarithmic", not {regime!r}')
     if np.any(runs.values < 0) or runs.n[0] > runs.n[-1]:
         raise ValueError("the batch sizes must increase, and rounds cannot be negative")
-    result = _judge(runs, regime, vc_dimension, alpha)
+    result = _judge(runs, regime, vc_dimension, options)
     window = (1, vc_dimension) if regime == "linear" else (vc_dimension, runs.n[-1])
     figure = remark("speed-up", runs=runs, window=window)
     result = replace(result, runs=len(runs.values), measured=runs)
     return replace(result, curve=mean_curve(runs), figure=figure)
 
 
-def _judge(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
+def _judge(runs: Runs, regime: str, vc_dimension: int, options: RateOptions) -> Result:
     known, steps = runs.n.tolist(), [vc_dimension * STEP**step for step in range(20)]
     steps = steps[:3] + [size for size in steps[3:] if size in known]
     sizes = [1, vc_dimension] if regime == "linear" else steps
@@ -91,38 +92,39 @@ def _judge(runs: Runs, regime: str, vc_dimension: int, alpha: float) -> Result:
     means = table.mean(axis=0)
     if means.min() < MIN_ROUNDS:
         return undecided(Cause.SHORT_RANGE, "few-rounds", rounds=float(means.min()))
-    result = (_linear if regime == "linear" else _logarithmic)(table, sizes, alpha)
+    result = (_linear if regime == "linear" else _logarithmic)(table, sizes, options)
     return result.remarking("speeds", sizes=sizes, speeds=(means[0] / means).tolist())
 
 
-def _at_least(table: Floats, last: list[float], least: float, subject: str, alpha: float) -> Result:
+def _at_least(
+    table: Floats, last: list[float], least: float, subject: str, options: RateOptions
+) -> Result:
     """Hold a weighted sum of the `last` speeds to a lower limit."""
     weights = np.pad(last, (table.shape[1] - len(last), 0))[None]
-    runs, options = (
-        Runs({"size": np.arange(1.0 * table.shape[1])}, table),
-        RateOptions(MEAN, alpha=alpha),
-    )
+    runs = Runs({"size": np.arange(1.0 * table.shape[1])}, table)
     return within(subject, estimate_speeds(table, weights), runs, {-1: np.array([least])}, options)
 
 
-def _linear(table: Floats, sizes: list[int], alpha: float) -> Result:
+def _linear(table: Floats, sizes: list[int], options: RateOptions) -> Result:
     """Half of the linear gain is the claim. A pass must also beat every logarithm."""
     size = sizes[-1]
     half, logarithm = (1 + size) / 2, CLEARANCE * (1 + math.log2(size))
-    result = _at_least(table, [1], half, f"speed-up of a batch of {size}", alpha)
-    if result and not _at_least(table, [1], logarithm, "speed", alpha):
+    result = _at_least(table, [1], half, f"speed-up of a batch of {size}", options)
+    if result and not _at_least(table, [1], logarithm, "speed", options):
         result = result.withheld(Cause.BLIND_ZONE, "linear-or-not", speed=logarithm)
     found = remark("least-speed", speed=(least := max(half, logarithm)))
     return replace(result, sights=[Sight("difference", max(0.0, size - least), found)])
 
 
-def _logarithmic(table: Floats, sizes: list[int], alpha: float) -> Result:
+def _logarithmic(table: Floats, sizes: list[int], options: RateOptions) -> Result:
+    halved = replace(options, alpha=options.alpha / 2)
+
     def slower_than(exponent: float) -> Result:
         subject = f"margin by which the last rise in speed stays below that of size^{exponent:g}"
         growth = STEP**exponent
-        return _at_least(table, [-growth, growth + 1, -1], 0.0, subject, alpha / 2)
+        return _at_least(table, [-growth, growth + 1, -1], 0.0, subject, halved)
 
-    gains = _at_least(table, [1], LEAST_SPEED, "speed-up of the largest batch", alpha / 2)
+    gains = _at_least(table, [1], LEAST_SPEED, "speed-up of the largest batch", halved)
     refuting, passing = slower_than(REFUTING_EXPONENT), slower_than(PASSING_EXPONENT)
     if passing.verdict == Verdict.VIOLATED:
         passing = passing.withheld(Cause.DRIFT, "still-gaining", exponent=PASSING_EXPONENT)

@@ -77,7 +77,7 @@ def _by_axis(new: ClaimRecord, old: ClaimRecord) -> list[tuple[ClaimRecord, Clai
 
 
 def _compared(claim: ClaimRecord, old: ClaimRecord, axis: str, alpha: float) -> Iterator[Change]:
-    if claim.is_open_ended and claim.curve and old.curve:
+    if (claim.is_open_ended or old.is_open_ended) and claim.curve and old.curve:
         claim, old = _on_shared_range(claim, old), _on_shared_range(old, claim)
     if obstacle := _obstacle(claim, old):
         aspect, words = obstacle

@@ -15,6 +15,7 @@ from ..core.stored import MainResult, family_of
 from ..runner.user_code import import_file
 from . import families
 from .claim import Claim, Exhibit
+from .looks import AS_PLANNED, SHARES
 from .main_results import MAIN_RESULTS
 from .origins import origin_of
 
@@ -28,6 +29,7 @@ class Catalogue:
     file: str | None = None  # a user's claims file, as it was typed
     reserve: Sequence[Claim] = ()  # of the nightly profile, for a pattern that matches only them
     main_results: Sequence[MainResult] = ()
+    shares: Sequence[float] = AS_PLANNED  # of the planned runs, at which a claim is judged
 
     @classmethod
     def of(cls, modules: Sequence[ModuleType], profile: str) -> "Catalogue":
@@ -78,7 +80,9 @@ def load_catalogue(claims_file: Path | None, profile: str) -> Catalogue:
     if claims_file is None:
         whole = Catalogue.of(built_in_modules(), profile)
         claims, reserve = ([*map(_marked, each)] for each in (whole.claims, whole.reserve))
-        return replace(whole, claims=claims, reserve=reserve, main_results=MAIN_RESULTS)
+        return replace(
+            whole, claims=claims, reserve=reserve, main_results=MAIN_RESULTS, shares=SHARES[profile]
+        )
     module = import_file(claims_file)
     claims = getattr(module, "CLAIMS", None)
     if not (claims and isinstance(claims, list) and all(isinstance(c, Claim) for c in claims)):

@@ -12,6 +12,7 @@ from ..core.verdict import Verdict
 from ..result import Result
 from ..runner.evidence import Evidence
 from ..runner.experiment import Experiment, Measure
+from .looks import Look
 from .null_algorithms import blind
 
 
@@ -21,7 +22,7 @@ class Check(Protocol):
     @property
     def measures(self) -> Sequence[Measure]: ...
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result: ...
+    def judge(self, evidence: Evidence, look: Look) -> Result: ...
 
 
 @runtime_checkable
@@ -99,9 +100,12 @@ class Claim:
         return {name: self.check.about(measure) for name, measure in useless.items()}
 
     @property
+    def checks(self) -> list[Check]:
+        return [self.check, self.control.check, *self.useless_checks.values()]
+
+    @property
     def experiments(self) -> list[Experiment]:
-        checks = (self.check, self.control.check, *self.useless_checks.values())
-        return [measure.experiment for check in checks for measure in check.measures]
+        return [measure.experiment for check in self.checks for measure in check.measures]
 
 
 @dataclass(frozen=True, eq=False)

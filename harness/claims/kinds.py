@@ -26,6 +26,7 @@ from ..runner.gather import Gatherer
 from ..runner.instances import OnInstances, read_space
 from ..runner.search import Found, Search
 from .claim import Claim, Control
+from .looks import Look
 
 # A constant, a function of the checkpoint, or the mean of a bound that each run computed for its
 # own problem instance. A measure that serves as a bound needs every checkpoint that is judged.
@@ -141,9 +142,9 @@ class FollowsRate(_OnOneMeasure):
         measure = replace(experiment, instances=found.instances)[self.measure.name]
         return replace(self, measure=measure, found=found)
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
+    def judge(self, evidence: Evidence, look: Look) -> Result:
         runs = _runs(self.measure, evidence)
-        options = RateOptions.of(self.statistic, **{"alpha": alpha, **self.options})
+        options = look.options(self.statistic, **self.options)
         if self.found:
             result = self._search(options).judge(
                 runs, self.found, lambda _: "the claim's experiment"
@@ -167,9 +168,9 @@ class _Envelope(_OnOneMeasure):
     statistic: str | float = "mean"
     tolerance: float = 0.0
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
+    def judge(self, evidence: Evidence, look: Look) -> Result:
         runs = _runs(self.measure, evidence)
-        options = RateOptions.of(self.statistic, alpha=alpha, tolerance=self.tolerance)
+        options = look.options(self.statistic, tolerance=self.tolerance)
         return judge_limits(runs, {self.side: _limit(runs, self.bound, evidence)}, options)
 
 
@@ -194,10 +195,10 @@ class StaysBetween(_OnOneMeasure):
     high: Level
     statistic: str | float = "mean"
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
+    def judge(self, evidence: Evidence, look: Look) -> Result:
         runs = _runs(self.measure, evidence)
         limits = {-1: _limit(runs, self.low, evidence), +1: _limit(runs, self.high, evidence)}
-        return judge_limits(runs, limits, RateOptions.of(self.statistic, alpha=alpha))
+        return judge_limits(runs, limits, look.options(self.statistic))
 
 
 @dataclass(frozen=True)
@@ -210,10 +211,10 @@ class MatchesValue(_OnOneMeasure):
     relative: float = 0.0
     is_exact: bool = False
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
+    def judge(self, evidence: Evidence, look: Look) -> Result:
         runs = _runs(self.measure, evidence)
         target = _limit(runs, self.target, evidence)
-        options = RateOptions.of("all" if self.is_exact else "mean", alpha=alpha)
+        options = look.options("all" if self.is_exact else "mean")
         return judge_value(runs, target, self.tolerance + self.relative * np.abs(target), options)
 
 
@@ -224,8 +225,8 @@ class FailsRarely(_OnOneMeasure):
     kind: ClassVar[str] = "probability"
     delta: Level
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
-        runs, options = _runs(self.measure, evidence), RateOptions.of(alpha=alpha)
+    def judge(self, evidence: Evidence, look: Look) -> Result:
+        runs, options = _runs(self.measure, evidence), look.options()
         return judge_probability(runs, _limit(runs, self.delta, evidence), options)
 
 
@@ -258,11 +259,11 @@ class Beats:
         control = Control("The order is the reverse.", reverse)
         return Claim(identifier, statement, source, self, control, **options)
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
+    def judge(self, evidence: Evidence, look: Look) -> Result:
         first, second = _runs(self.lower, evidence), _runs(self.higher, evidence)
         if not np.array_equal(first.n, second.n) and len(first.n) + len(second.n) > 2:
             raise ValueError("an ordering needs both measures on one grid, or each at one point")
-        result = judge_ordering(first, second, RateOptions.of(alpha=alpha), self.names)
+        result = judge_ordering(first, second, look.options(), self.names)
         if self.names == Beats.names:
             return result
         return result.remarking("names", first=self.names[0], second=self.names[1])
@@ -276,5 +277,6 @@ class SpeedsUp(_OnOneMeasure):
     regime: Literal["linear", "logarithmic"]
     vc_dimension: int
 
-    def judge(self, evidence: Evidence, alpha: float) -> Result:
-        return judge_speed_up(_runs(self.measure, evidence), self.regime, self.vc_dimension, alpha)
+    def judge(self, evidence: Evidence, look: Look) -> Result:
+        runs = _runs(self.measure, evidence)
+        return judge_speed_up(runs, self.regime, self.vc_dimension, look.options())

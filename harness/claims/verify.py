@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 from ..checks.thresholds import NIGHTLY_ERROR_BUDGET
 from ..core.figure import Table
@@ -18,8 +19,9 @@ from ..core.stored import (
 )
 from ..core.verdict import Cause, Verdict
 from ..result import Result
+from ..runner.deciding import MAY_USE_RUNS, WANT_RUNS
 from ..runner.evidence import Evidence, ExperimentError
-from ..runner.experiment import Experiment
+from ..runner.experiment import Experiment, Plan
 from ..runner.gather import Gatherer
 from ..runner.store import Store
 from ..runner.sweep import Sweep
@@ -28,46 +30,75 @@ from ..runner.workers import Failure, Workers
 from .catalogue import Catalogue
 from .claim import Check, Claim, Exhibit
 from .kinds import FollowsRate
+from .looks import Look, looks_at, scaled
 from .records import outcome_of, reason_of, stored, titled_panels
+
+
+class _Found(NamedTuple):
+    own: Result
+    control: Result
+    useless: dict[str, Result]
+    failed_runs: int
+    is_late: bool  # it was not decided at its first look
+
+
+class _Runs:
+    """The runs of one profile and seed. Asking for more makes only the new ones."""
+
+    def __init__(self, gatherer: Gatherer, profile: str, seed: int) -> None:
+        self.gatherer, self.profile, self.seed = gatherer, profile, seed
+        self.spent: dict[tuple[Experiment, bool], float] = {}
+
+    def plans(self, checks: Iterable[Check]) -> dict[Experiment, Plan]:
+        return {each: each.plan(self.profile, self.seed) for each in _experiments(checks)}
+
+    def gather(
+        self, stage: str, experiments: Iterable[Experiment], share: float, confirming: bool = False
+    ) -> Evidence:
+        plans = {
+            each: scaled(each.plan(self.profile, self.seed, confirming=confirming), share)
+            for each in experiments
+        }
+        evidence = self.gatherer.gather(stage, plans)
+        for each in plans:
+            key = each, confirming
+            self.spent[key] = max(self.spent.get(key, 0.0), evidence.spent(each))
+        return evidence
+
+    def on_hardest(self, check: Check) -> Check:
+        """Give the check on the hardest instances, if it searches for them."""
+        if isinstance(check, FollowsRate) and check.worst:
+            return check.on_hardest(self.gatherer, self.profile, self.seed)
+        return check
 
 
 def verify(
     catalogue: Catalogue, profile: str, seed: int, workers: Workers, store: Store
 ) -> Results:
     started = time.monotonic()
-    gatherer = Gatherer(workers, store, is_users=bool(catalogue.file))
+    runs = _Runs(Gatherer(workers, store, is_users=bool(catalogue.file)), profile, seed)
+    checks = {claim: [*map(runs.on_hardest, claim.checks)] for claim in catalogue.claims}
+    found = _until_decided(checks, runs, catalogue)
 
-    def run(stage: str, experiments: Iterable[Experiment], confirming: bool = False) -> Evidence:
-        plans = {each: each.plan(profile, seed, confirming=confirming) for each in experiments}
-        return gatherer.gather(stage, plans)
+    suspects = {c: checks[c][0] for c in checks if _needs_confirming(c, found[c].own)}
+    fresh = runs.gather("Confirming", _experiments(suspects.values()), 1.0, confirming=True)
+    seconds = {c: _find(check, fresh, Look(NIGHTLY_ERROR_BUDGET)) for c, check in suspects.items()}
+    records = {claim.id: _record(claim, found[claim], seconds.get(claim)) for claim in checks}
 
-    claims = [_on_hardest(claim, gatherer, profile, seed) for claim in catalogue.claims]
-    catalogue = replace(catalogue, claims=claims)
-    items = (*catalogue.claims, *catalogue.exhibits)
-    evidence = run("Running", (experiment for item in items for experiment in item.experiments))
-    found = {claim.id: _find(claim.check, evidence, catalogue.alpha) for claim in catalogue.claims}
-
-    suspects = [claim for claim in catalogue.claims if _needs_confirming(claim, found[claim.id])]
-    measures = (measure for claim in suspects for measure in claim.check.measures)
-    fresh = run("Confirming", (measure.experiment for measure in measures), confirming=True)
-    seconds = {claim.id: _find(claim.check, fresh, NIGHTLY_ERROR_BUDGET) for claim in suspects}
-    records = {
-        claim.id: _record(claim, found[claim.id], seconds.get(claim.id), evidence, catalogue.alpha)
-        for claim in catalogue.claims
-    }
+    drawn = (experiment for exhibit in catalogue.exhibits for experiment in exhibit.experiments)
+    evidence = runs.gather("Running for the figures", drawn, catalogue.shares[0])
     store.prune()
-
     exhibits = [_build(exhibit, evidence, records) for exhibit in catalogue.exhibits]
     provenance = {
         "profile": profile,
         "seed": seed,
         "alpha": catalogue.alpha,
         "seconds": round(time.monotonic() - started, 1),
-        "evaluations": evidence.evaluations + fresh.evaluations,
+        "evaluations": sum(runs.spent.values()),
         "jobs": workers.jobs,
         "claims_file": catalogue.file and without_folders(catalogue.file),
     }
-    shown = {family_of(item.id) for item in items}
+    shown = {family_of(item.id) for item in (*catalogue.claims, *catalogue.exhibits)}
     return Results(
         provenance=Provenance.model_validate(provenance | environment()),
         families={name: title for name, title in catalogue.titles.items() if name in shown},
@@ -77,26 +108,52 @@ def verify(
     )
 
 
-def _on_hardest(claim: Claim, gatherer: Gatherer, profile: str, seed: int) -> Claim:
-    """Give the claim on the hardest instances, if its check or its control searches for them."""
-    check, control = (
-        each.on_hardest(gatherer, profile, seed)
-        if isinstance(each, FollowsRate) and each.worst
-        else each
-        for each in (claim.check, claim.control.check)
-    )
-    if check is claim.check and control is claim.control.check:
-        return claim
-    return replace(claim, check=check, control=replace(claim.control, check=control), useless={})
+def _experiments(checks: Iterable[Check]) -> list[Experiment]:
+    return [*dict.fromkeys(measure.experiment for check in checks for measure in check.measures)]
+
+
+def _until_decided(
+    checks: Mapping[Claim, list[Check]], runs: _Runs, catalogue: Catalogue
+) -> dict[Claim, _Found]:
+    """Judge each claim at its own looks, so that no verdict depends on the other claims."""
+    found, waiting = {}, {}
+    for claim, (own, control, *_) in checks.items():
+        plans = runs.plans([own, control]).values()
+        waiting[claim] = looks_at(plans, catalogue.shares, catalogue.alpha)
+    for share in catalogue.shares:
+        due = {c: looks.pop(0) for c, looks in waiting.items() if looks and looks[0].share == share}
+        stage = "Running" if share == catalogue.shares[0] else "Adding runs"
+        evidence = runs.gather(stage, _experiments(e for c in due for e in checks[c]), share)
+        for claim, look in due.items():
+            own, control = (_find(check, evidence, look) for check in checks[claim][:2])
+            if not (_wants_runs(own, look) or _wants_runs(control, look)):
+                waiting[claim] = []
+            if not waiting[claim]:
+                useless = [_find(check, evidence, look) for check in checks[claim][2:]]
+                blocks = (evidence.outcomes[each] for each in _experiments(checks[claim][:1]))
+                found[claim] = _Found(
+                    own,
+                    control,
+                    dict(zip(claim.useless_checks, useless, strict=True)),
+                    sum(len(block.failures) for block in blocks),
+                    is_late=share > catalogue.shares[0],
+                )
+    return found
+
+
+def _wants_runs(result: Result, look: Look) -> bool:
+    """Only a doubt that more runs can remove is worth more of them than were planned."""
+    is_open = result.verdict == Verdict.INCONCLUSIVE
+    return is_open and (look.share < 1 or result.cause in (*WANT_RUNS, *MAY_USE_RUNS))
 
 
 def _cause(error: Exception) -> str:
     return str(error) if isinstance(error, ExperimentError) else Failure.of(error).cause
 
 
-def _find(check: Check, evidence: Evidence, alpha: float) -> Result:
+def _find(check: Check, evidence: Evidence, look: Look) -> Result:
     try:
-        result = check.judge(evidence, alpha)
+        result = check.judge(evidence, look)
     except Exception as error:  # one broken claim must not cost the others their verdicts
         return _crashed(Result(), "crashed", _cause(error))
     notes = (note for each in check.measures for note in evidence.notes(each.experiment))
@@ -136,22 +193,19 @@ def _confirmed(claim: Claim, result: Result, second: Result) -> Result:
     return result.withheld(Cause.UNCONFIRMED, "not-repeated", grid=grid, verdict=second.verdict)
 
 
-def _record(
-    claim: Claim, first: Result, second: Result | None, evidence: Evidence, alpha: float
-) -> ClaimRecord:
+def _record(claim: Claim, found: _Found, second: Result | None) -> ClaimRecord:
+    first, control = found.own, found.control
     titles = (
         ("As printed", "Corrected") if claim.expected == Verdict.VIOLATED else ("Claim", "Control")
     )
     if isinstance(claim.finding, NotReproduced):
         titles = ("As reported", "As found")
-    control = _find(claim.control.check, evidence, alpha)
     panels = titled_panels(first, titles[0]) + titled_panels(control, titles[1])
     result = (
         _controlled(claim, first, control) if second is None else _confirmed(claim, first, second)
     )
-    experiments = dict.fromkeys(measure.experiment for measure in claim.check.measures)
+    experiments = _experiments([claim.check])
     ran = (str(each.run) for each in experiments if isinstance(each.run, Trial | Sweep))
-    useless = {name: _find(check, evidence, alpha) for name, check in claim.useless_checks.items()}
     about = {
         **{
             name: getattr(claim, name)
@@ -160,7 +214,8 @@ def _record(
         "kind": claim.check.kind,
         "replaces": list(claim.replaces),
         "ran": list(dict.fromkeys(map(without_folders, ran))),
-        "failed_runs": sum(len(evidence.outcomes[each].failures) for each in experiments),
+        "failed_runs": found.failed_runs,
+        "is_open_ended": found.is_late,
         "verdict": outcome_of(result),
         "reason": reason_of(result),
         "rate": result.claim,
@@ -168,7 +223,7 @@ def _record(
         "control_statement": claim.control.statement,
         "control_reason": reason_of(control),
         "confirmation": None if second is None else outcome_of(second),
-        "useless": {name: outcome_of(each) for name, each in useless.items()},
+        "useless": {name: outcome_of(each) for name, each in found.useless.items()},
         "panels": panels + ([] if second is None else titled_panels(second, "Confirmation")),
     }
     return ClaimRecord.model_validate(stored(result) | about)

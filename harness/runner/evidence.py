@@ -55,10 +55,9 @@ class Evidence:
     def notes(self, experiment: Experiment) -> list[str]:
         return notes_on([self.outcomes[experiment]], experiment in self.ignoring_seed)
 
-    @property
-    def evaluations(self) -> float:
-        spent = (block.measures.get(SPENT, np.zeros(0)) for block in self.outcomes.values())
-        return sum(float(np.sum(each, where=np.isfinite(each))) for each in spent)
+    def spent(self, experiment: Experiment) -> float:
+        counts = self.outcomes[experiment].measures.get(SPENT, np.zeros(0))
+        return float(np.sum(counts, where=np.isfinite(counts)))
 
 
 def _failures(blocks: Sequence[Block]) -> str:

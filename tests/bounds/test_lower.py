@@ -7,6 +7,7 @@ from scipy import optimize, stats
 from ratecheck.bounds import noisy
 from ratecheck.harness.claims import best_tests
 from ratecheck.harness.claims.families import lower
+from ratecheck.harness.claims.looks import Look
 from ratecheck.harness.core.runs import Runs
 
 BOUNDS = {
@@ -22,7 +23,7 @@ BOUNDS = {
 def verdict_of(check):
     plan = check.measure.experiment.plan("quick", seed=0)
     runs = Runs({"n": plan.grid}, plan.make_runs([0]).measures[check.measure.name])
-    return check.judge({check.measure: runs}, 1e-5).verdict
+    return check.judge({check.measure: runs}, Look(1e-5)).verdict
 
 
 @pytest.mark.parametrize(("bound", "prefix"), BOUNDS.items())

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from ratecheck.harness.claims import Experiment, FollowsRate, MatchesValue, StaysBelow, geometric
+from ratecheck.harness.claims.looks import Look
 from ratecheck.harness.runner.evidence import Evidence
 
 
@@ -17,7 +18,7 @@ LONG, SHORT = (Experiment(run, geometric(10, top), runs=12) for top in (1e5, 1e3
 def judged(check):
     plans = {measure.experiment: measure.experiment.plan("quick", 0) for measure in check.measures}
     blocks = {each: plan.make_runs(range(plan.runs)) for each, plan in plans.items()}
-    return check.judge(Evidence(plans, blocks, set()), 0.01)
+    return check.judge(Evidence(plans, blocks, set()), Look(0.01))
 
 
 def test_a_drawn_measure_is_run_and_keeps_its_own_grid():

@@ -145,16 +145,10 @@ COMPUTED = (
     *("covering/", "hoo/near-optimality/", "hoo/weakly-lipschitz", "batch/theorem-4"),
     *("open/speed-up", "open/wrong-prior", "open/worst-case", "lower/theorem-5/dimension"),
 )
-# These run an algorithm and still lack a useless one, as their pages say. The list should shrink.
-UNMATCHED = {
-    *("active/baal/reward-sign", "hct/minimax", "open/dimension/offset", "skewed/reda"),
-    *("reda/confidence/p1-c0", "reda/confidence/p1-c0.5"),
-    *("uhcma/diverges/bernoulli", "uhcma/diverges/bernoulli-offset"),
-}
 
 
 def test_the_built_in_claims_about_an_algorithm_meet_a_useless_one():
     claims = Catalogue.of(built_in_modules(), "nightly").claims
     passing = [c for c in claims if c.expected != "violated" and not c.id.startswith(COMPUTED)]
-    assert {claim.id for claim in passing if not claim.useless_checks} == UNMATCHED
+    assert {claim.id for claim in passing if not claim.useless_checks} == set()
     assert [c.id for c in claims if c.expected == "violated" and not c.finding] == []

@@ -97,6 +97,7 @@ CLAIMS = [
         "Rolet (2010), Algorithm 2",
         reaches_optimum(trap),
         Control("The reward is the error, as printed.", reaches_optimum(trap, sign=-1)),
+        useless={"random queries": ratios(partial(run_unplanned, trap))},
         replaces=["active/erratum/reward-sign"],
     ),
 ]

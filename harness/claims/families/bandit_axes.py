@@ -11,8 +11,8 @@ from .bandit import AUER
 # The worse arms are told apart after about 2 K ln(n) / gap^2 pulls, which is 44,000 at most here.
 # There are K - 1 of them, which adds 0.16 to the slope in K.
 OVER = {"K": [4, 8, 16], "gap": [0.1, 0.2, 0.4]}
-REGRET = algorithm_runs("UCB", "arms", 1e6, 12, start=1000, over=OVER)["cumulative regret"]
-LATE = REGRET.between(4e5)
+REGRET = algorithm_runs("UCB", "arms", 1e7, 12, start=1000, over=OVER)["cumulative regret"]
+LATE = REGRET.between(4e6)
 EIGHT = algorithm_runs("UCB", "arms:k=8,gap=0.2", 1e6, 24, start=10_000)["cumulative regret"]
 SOURCE = f"{AUER}, Theorem 1, from above; Lai and Robbins (1985) from below"
 
@@ -30,10 +30,12 @@ CLAIMS = [
     Claim(
         "bandit/ucb1/arms-and-gap",
         "On K Bernoulli arms, of which one leads the others by a gap, UCB1's regret is of order "
-        "K / gap at each horizon from 400,000 to a million pulls.",
+        "K / gap at each horizon from 4 to 10 million pulls. Up to a million, the gap's "
+        "exponent had stayed undecided.",
         SOURCE,
         FollowsRate(LATE, "Θ(K / gap)"),
         Control("The exponent of K is 0.5.", FollowsRate(LATE, "Θ(K^0.5 / gap)")),
+        nightly=True,
     ),
     Claim(
         "bandit/ucb1/logarithm",

@@ -1,6 +1,6 @@
 """HCT on a box: √n regret whatever the dimension."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -18,6 +18,7 @@ from ...runner.sweep import Sweep
 from ...runner.trial import Trial
 from .. import Claim, Control, Experiment, FollowsRate
 from ..claim import Exhibit
+from ..null_algorithms import RANDOM, SAMPLED, point_in
 from .hoo import sup_norm_to
 
 SOURCE = (
@@ -65,10 +66,19 @@ UNDERESTIMATED = in_the_plane(1, stairs(2.4e14, 8, 8))
 FOUR_THIRDS = on_quadratic_peaks(4 / 3, [1, 2], stairs(2.5e14, 2 ** (10 / 3), 13), 8)
 
 
-def run_on_bump(rounds: Floats, rng: np.random.Generator, height: float) -> dict:
+def bumps(height: float) -> Callable[..., Sphere]:
     """The loss is 1 everywhere but on a cone of slope 1."""
-    bumps = partial(Sphere, 1, p=1, gamma=1, c=1 - height, clip=True)
-    return Trial(partial(HCT, nu=1.0), bumps, jumps=True, shares_rng=True)(rounds, rng)
+    return partial(Sphere, 1, p=1, gamma=1, c=1 - height, clip=True)
+
+
+def run_on_bump(rounds: Floats, rng: np.random.Generator, height: float) -> dict:
+    return Trial(partial(HCT, nu=1.0), bumps(height), jumps=True, shares_rng=True)(rounds, rng)
+
+
+def run_blind_on_bump(rounds: Floats, rng: np.random.Generator, height: float) -> dict:
+    problem = bumps(height)(seed=rng)
+    points = (point_in(problem, is_random=True, rng=rng) for _ in range(SAMPLED))
+    return {REGRET: rounds * np.mean([*map(problem.regret, points)])}
 
 
 PRECISE = replace(LOW, runs=32, nightly_runs=64)
@@ -112,7 +122,7 @@ CLAIMS = [
         Control(
             "The regret is of order √n.", FollowsRate(BUMPS[REGRET], "O(sqrt(n))", worst=HEIGHTS)
         ),
-        nightly=True,
+        useless={RANDOM: replace(BUMPS, run=run_blind_on_bump)[REGRET]},
     ),
     Claim(
         "hct/underestimated",

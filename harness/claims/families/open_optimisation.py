@@ -1,5 +1,6 @@
 """The thesis's open problems."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...core.runs import Floats
 from ...runner.experiment import SPENT, Measure
 from ...runner.trial import Trial
 from .. import Claim, Control, Experiment, FollowsRate, StaysBelow, geometric
-from ..null_algorithms import blind
+from ..null_algorithms import blind, point_in
 from ..spheres import CASES, Case, budgets
 from .es import SPHERES
 from .race import BERNSTEIN, stand_ins
@@ -75,14 +76,23 @@ def cone(d: int, seed: np.random.Generator) -> Sphere:
     return Sphere(d, p=1, c=0.3, spread=0.5, seed=seed)
 
 
-def run_on_cone(dims: Floats, rng: np.random.Generator) -> dict:
+def over_bound(distance: float, d: int) -> float:
     """The budget is 1e4 d², which keeps the lower bound the same."""
+    return distance**2 / noisy.van_trees_error(10_000 * d**2, d, 0.4, 0.21, 0.5 / d**0.5)
+
+
+def run_on_cone(dims: Floats, rng: np.random.Generator) -> dict:
     ratios = []
     for d in dims.astype(int).tolist():
         trial = Trial(partial(FIXED_WIDTH, gain=0.2), partial(cone, d), shares_rng=True)
-        distance = trial(np.array([n := 10_000 * d**2]), rng)["distance"][0]
-        ratios.append(distance**2 / noisy.van_trees_error(n, d, 0.4, 0.21, 0.5 / d**0.5))
+        ratios.append(over_bound(trial(np.array([10_000 * d**2]), rng)["distance"][0], d))
     return {"squared distance over its bound": ratios, SPENT: 1e4 * np.sum(dims**2)}
+
+
+def run_blind_on_cone(cones: Callable, moves: bool, dims: Floats, rng: np.random.Generator) -> dict:
+    problems = {d: cones(d, rng) for d in dims.astype(int).tolist()}
+    ratios = [over_bound(p.distance(point_in(p, moves, rng)), d) for d, p in problems.items()]
+    return {"squared distance over its bound": ratios}
 
 
 def run_sharp(inverse_precisions: Floats, rng: np.random.Generator, d: int) -> dict:
@@ -111,7 +121,7 @@ def in_k(measure: Measure, rate: str) -> FollowsRate:
 ON_CONES = Experiment(run_on_cone, [2, 4, 8, 16], 24, "dimension")[
     "squared distance over its bound"
 ]
-SHARP = Experiment(run_sharp, [300, 1000, 3000], 24, "1/eps", over={"d": [4, 8, 16, 32]})
+SHARP = Experiment(run_sharp, [300, 1000, 3000], 24, "1/eps", over={"d": [4, 8, 16, 32, 64]})
 AVERAGED, WIDENED = residuals(is_averaged=True), residuals(is_averaged=False)
 
 CLAIMS = [
@@ -124,11 +134,12 @@ CLAIMS = [
         f"{QUESTION} 11.1; the van Trees inequality",
         StaysBelow(ON_CONES, 3),
         Control("The bound has d for d².", StaysBelow(ON_CONES, lambda d: 3 / d)),
+        useless=stand_ins(ON_CONES, run_blind_on_cone, cone),
         nightly=True,
     ),
     Claim(
         "open/dimension/sharp",
-        "On γ‖x − x*‖ in dimensions 4 to 32, R-EDA's cost grows at least as d², so it does not "
+        "On γ‖x − x*‖ in dimensions 4 to 64, R-EDA's cost grows at least as d², so it does not "
         "attain the d/ε that the thesis hopes for.",
         f"{QUESTION} 11.1",
         FollowsRate(SHARP["evaluations"], "Ω(d^2)"),

@@ -1,6 +1,7 @@
 """R-EDA on noisy spheres."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -37,6 +38,10 @@ def run_confident(c: float, logarithms: Floats, rng: np.random.Generator) -> dic
     return {"added evaluations": np.subtract(costs[1:], costs[0]), SPENT: sum(costs)}
 
 
+def run_heedless(c: float, logarithms: Floats, rng: np.random.Generator) -> dict:
+    return run_confident(c, 0 * logarithms, rng)
+
+
 def confidence_claim(c: float) -> Claim:
     runs = Experiment(partial(run_confident, c), geometric(20, 640, 6), 100, "ln(0.05/δ)")
     follows = partial(FollowsRate, runs["added evaluations"], options={"window": (20, 640)})
@@ -47,12 +52,12 @@ def confidence_claim(c: float) -> Claim:
         f"Rolet (2010), Theorem {11 if c else 12}",
         follows("Θ(n)"),
         Control("They grow as its power 0.75.", follows("O(n^0.75)")),
+        useless={"ignoring δ": replace(runs, run=partial(run_heedless, c))["added evaluations"]},
     )
 
 
 def run_elimination(counts: Floats, rng: np.random.Generator) -> dict:
-    """The mean loss is 0 at the optimum and ε at the other candidates, so one loss rules one "
-    "out."""
+    """The mean loss is 0 at the optimum and ε at the other candidates, so a loss rules one out."""
     rounds = [rng.geometric(EPSILON, int(count) - 1) for count in counts]
     return {"evaluations": [each.sum() + each.max() for each in rounds]}
 

@@ -11,8 +11,8 @@ from .. import Claim, Control, Experiment, FailsRarely, FollowsRate, geometric
 from ..spheres import CASES, budgets
 from .hct import stairs
 from .hoo import sup_norm_to
-from .race import BERNSTEIN, hasty
-from .reda import DELTA, short_runs
+from .race import BERNSTEIN, hasty, stand_ins
+from .reda import DELTA, run_blind_cuts, short_runs
 
 QUADRATIC = CASES[2]
 SETTING = f"On {QUADRATIC.formula} with negative offsets halved"
@@ -29,7 +29,7 @@ def stalls(name: str, words: str, optimizers: Factory, spread: float) -> Claim:
     def floor(skew: float) -> FollowsRate:
         spheres = partial(SKEWED, skew=skew, spread=spread)
         trial = Trial(optimizers, spheres, jumps=True, shares_rng=True)
-        runs = Experiment(trial, geometric(1e4, 1e6, 9, whole=True), 32, "evaluations")
+        runs = Experiment(trial, geometric(1e5, 1e7, 9, whole=True), 32, "evaluations")
         return FollowsRate(runs["simple regret"], "Θ(1)")
 
     return Claim(
@@ -59,6 +59,7 @@ TREES = Trial(
     partial(HCT, dissimilarity=partial(sup_norm_to, 2), c=2.0), SKEWED, jumps=True, shares_rng=True
 )
 TREE_REGRET = Experiment(TREES, stairs(1e18, 16, 11), 24, "rounds")["cumulative regret"]
+FAILED = short_runs(SKEWED)["failed"]
 
 CLAIMS = [
     stalls(
@@ -71,7 +72,7 @@ CLAIMS = [
     survives(
         "shrinking-width",
         "the regret of finite differences with a shrinking width",
-        regrets(FiniteDifferences, budgets(1e6)[8:], 32),
+        regrets(FiniteDifferences, budgets(1e7)[10:], 32),
         "O(n^-1/3)",
         "O(n^-2/3)",
     ),
@@ -82,11 +83,12 @@ CLAIMS = [
         f"{SETTING}, R-EDA's box still holds the optimum in a share 1 - δ of runs, though its "
         "theorem does not say so.",
         SOURCE,
-        FailsRarely(short_runs(SKEWED)["failed"], DELTA),
+        FailsRarely(FAILED, DELTA),
         Control(
             "The races stop at 1/30 of their radius.",
             FailsRarely(short_runs(SKEWED, hasty(BERNSTEIN, 30))["failed"], DELTA),
         ),
+        useless=stand_ins(FAILED, run_blind_cuts, SKEWED),
         nightly=True,
     ),
 ]

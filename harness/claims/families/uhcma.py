@@ -5,16 +5,13 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-import numpy as np
-
 from ....algorithms import UHCMA, Sphere
 from ...checks.statistic import Statistic, point_estimate
 from ...core.figure import Panel, panel
-from ...core.runs import Floats
 from ...core.stored import ClaimRecord
 from ...panels.lines import with_run_band
 from ...runner.evidence import Evidence
-from ...runner.experiment import SPENT, Measure
+from ...runner.experiment import Measure
 from ...runner.trial import Trial
 from .. import Beats, Claim, Control, Experiment, FollowsRate, StaysAbove, errata, geometric
 from ..claim import Exhibit
@@ -46,16 +43,10 @@ MULTIPLICATIVE = distances(1000, **RELATIVE_NOISE)
 LONG = distances(1e6, runs=48, noise="gaussian", sigma=math.sqrt(0.1))
 
 
-def run_escapes(c: float, repeats: int, budgets: Floats, rng: np.random.Generator) -> dict:
-    spheres = partial(SPHERES, clip=True, c=c)
-    trial = Trial(partial(STRATEGY, max_repeats=repeats), spheres, jumps=True, shares_rng=True)
-    found = trial(budgets, rng)
-    return {"beyond distance 1": found["distance"] > 1, SPENT: found[SPENT]}
-
-
 def escapes(c: float, repeats: int, budget: int) -> StaysAbove:
-    runs = Experiment(partial(run_escapes, c, repeats), [budget], 160, "evaluations")
-    return StaysAbove(runs["beyond distance 1"], 0.3)
+    strategies, spheres = partial(STRATEGY, max_repeats=repeats), partial(SPHERES, clip=True, c=c)
+    trial = Trial(strategies, spheres, jumps=True, shares_rng=True)
+    return StaysAbove(Experiment(trial, [budget], 160, "evaluations")["distance"], 1, 0.7)
 
 
 STAYS = Control("The offset is 0, and up to 1,000 repeats are averaged.", escapes(0, 1000, 3000))
