@@ -110,8 +110,8 @@ def _linear(table: Floats, sizes: list[int], options: RateOptions) -> Result:
     size = sizes[-1]
     half, logarithm = (1 + size) / 2, CLEARANCE * (1 + math.log2(size))
     result = _at_least(table, [1], half, f"speed-up of a batch of {size}", options)
-    if result and not _at_least(table, [1], logarithm, "speed", options):
-        result = result.withheld(Cause.BLIND_ZONE, "linear-or-not", speed=logarithm)
+    if result and not (clear := _at_least(table, [1], logarithm, "speed", options)):
+        result = result.withheld(clear.cause or Cause.BLIND_ZONE, "linear-or-not", speed=logarithm)
     found = remark("least-speed", speed=(least := max(half, logarithm)))
     return replace(result, sights=[Sight("difference", max(0.0, size - least), found)])
 

@@ -4,7 +4,8 @@ import difflib
 import importlib
 import pkgutil
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -18,6 +19,7 @@ from .claim import Claim, Exhibit
 from .looks import AS_PLANNED, SHARES
 from .main_results import MAIN_RESULTS
 from .origins import origin_of
+from .quick_profile import is_quick
 
 
 @dataclass(frozen=True)
@@ -30,12 +32,15 @@ class Catalogue:
     reserve: Sequence[Claim] = ()  # of the nightly profile, for a pattern that matches only them
     main_results: Sequence[MainResult] = ()
     shares: Sequence[float] = AS_PLANNED  # of the planned runs, at which a claim is judged
+    is_sparing: bool = False  # an exhibit that needs runs is made only if a pattern names it
 
     @classmethod
-    def of(cls, modules: Sequence[ModuleType], profile: str) -> "Catalogue":
+    def of(
+        cls, modules: Sequence[ModuleType], profile: str, mark: Callable[[Claim], Claim] = copy
+    ) -> "Catalogue":
         claims, exhibits, titles = [], [], {}
         for module in modules:
-            claims += module.CLAIMS
+            claims += map(mark, module.CLAIMS)
             exhibits += getattr(module, "EXHIBITS", [])
             title = (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
             for claim in module.CLAIMS:
@@ -61,7 +66,8 @@ class Catalogue:
     def select(self, patterns: Sequence[str]) -> "Catalogue":
         """Keep what matches any pattern. An exhibit brings the claims that it is made from."""
         if not patterns:
-            return self
+            kept = [each for each in self.exhibits if not (self.is_sparing and each.experiments)]
+            return replace(self, exhibits=kept)
         ids, spare = _ids(self.claims) + [each.id for each in self.exhibits], _ids(self.reserve)
         chosen = {name for pattern in patterns for name in _matches(pattern, ids, spare)}
         exhibits = [exhibit for exhibit in self.exhibits if exhibit.id in chosen]
@@ -78,11 +84,9 @@ def built_in_modules() -> list[ModuleType]:
 
 def load_catalogue(claims_file: Path | None, profile: str) -> Catalogue:
     if claims_file is None:
-        whole = Catalogue.of(built_in_modules(), profile)
-        claims, reserve = ([*map(_marked, each)] for each in (whole.claims, whole.reserve))
-        return replace(
-            whole, claims=claims, reserve=reserve, main_results=MAIN_RESULTS, shares=SHARES[profile]
-        )
+        whole = Catalogue.of(built_in_modules(), profile, _marked)
+        built_in = {"main_results": MAIN_RESULTS, "shares": SHARES[profile]}
+        return replace(whole, **built_in, is_sparing=profile != "nightly")
     module = import_file(claims_file)
     claims = getattr(module, "CLAIMS", None)
     if not (claims and isinstance(claims, list) and all(isinstance(c, Claim) for c in claims)):
@@ -91,7 +95,7 @@ def load_catalogue(claims_file: Path | None, profile: str) -> Catalogue:
 
 
 def _marked(claim: Claim) -> Claim:
-    return replace(claim, origin=origin_of(claim.id))
+    return replace(claim, origin=origin_of(claim.id), nightly=not is_quick(claim.id))
 
 
 def _ids(claims: Sequence[Claim]) -> list[str]:

@@ -29,7 +29,7 @@ _RESULTS = {
     },
     "Bubeck, Munos, Stoltz and Szepesvári, Bandit View on Continuous Stochastic Optimization": {
         "If the smoothness near the maximum is known, HOO's regret grows as √n. Runs can show that "
-        "in dimension 1.": ["hoo/rate/known-d1", "hoo/rate/alpha1-d1"],
+        "in dimension 1.": ["hoo/rate/known-d1"],
         "That exponent is the same in every dimension. This is shown on HCT, a leaner form of "
         "HOO, and the constant grows exponentially.": ["hct/known/to-d3"],
         "With n evaluations, the maximum is found to a precision of 1/√n.": [

@@ -86,7 +86,7 @@ def verify(
     records = {claim.id: _record(claim, found[claim], seconds.get(claim)) for claim in checks}
 
     drawn = (experiment for exhibit in catalogue.exhibits for experiment in exhibit.experiments)
-    evidence = runs.gather("Running for the figures", drawn, catalogue.shares[0])
+    evidence = runs.gather("Running for the figures", drawn, 1.0)
     store.prune()
     exhibits = [_build(exhibit, evidence, records) for exhibit in catalogue.exhibits]
     provenance = {
@@ -120,6 +120,7 @@ def _until_decided(
     for claim, (own, control, *_) in checks.items():
         plans = runs.plans([own, control]).values()
         waiting[claim] = looks_at(plans, catalogue.shares, catalogue.alpha)
+    first_looks = {claim: looks[0] for claim, looks in waiting.items()}
     for share in catalogue.shares:
         due = {c: looks.pop(0) for c, looks in waiting.items() if looks and looks[0].share == share}
         stage = "Running" if share == catalogue.shares[0] else "Adding runs"
@@ -136,7 +137,7 @@ def _until_decided(
                     control,
                     dict(zip(claim.useless_checks, useless, strict=True)),
                     sum(len(block.failures) for block in blocks),
-                    is_late=share > catalogue.shares[0],
+                    is_late=look != first_looks[claim],
                 )
     return found
 

@@ -144,7 +144,6 @@ def baal_claims(dim: int) -> list[Claim]:
             passive.between(256),
             "BAAL",
             "passive",
-            nightly=dim == 8,
         ),
         ordering(
             f"baal/improves-with-walks{suffix}",
@@ -154,7 +153,6 @@ def baal_claims(dim: int) -> list[Claim]:
             errors.between(64, 64),
             "1,024 walks",
             "64 walks",
-            nightly=dim == 8,
         ),
     ]
 
@@ -206,7 +204,6 @@ CLAIMS = [
         GUIDED_AT_256["QBC"],
         "QBC-BAAL",
         "QBC",
-        nightly=True,
     ),
     ordering(
         "qbc-baal/beats-baal-d8",
@@ -216,7 +213,6 @@ CLAIMS = [
         WALKS[8]["posterior error"].between(256, 256),
         "QBC-BAAL",
         "BAAL",
-        nightly=True,
     ),
     ordering(
         "qbc-baal/beats-qbc-d8",
@@ -226,7 +222,6 @@ CLAIMS = [
         GUIDED_IN_8["QBC"],
         "QBC-BAAL",
         "QBC",
-        nightly=True,
     ),
     ordering(
         "not-reproduced/baal-overtakes-qbc",
@@ -239,7 +234,6 @@ CLAIMS = [
         expected="violated",
         finding=errata.BAAL_OVERTAKES_QBC,
         replaces=["active/erratum/baal-overtakes-qbc"],
-        nightly=True,
     ),
 ]
 

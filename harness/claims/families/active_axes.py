@@ -54,7 +54,6 @@ CLAIMS = [
         falls("Θ(d/n)"),
         Control("The exponent of d is 0.5.", falls("Θ(d^0.5/n)")),
         useless=blind(PASSIVE["posterior error"], separators, "error"),
-        nightly=True,
     ),
     Claim(
         "active/qbc/dimension",
@@ -65,6 +64,5 @@ CLAIMS = [
         decays("Θ(exp(-c n d^0))"),
         Control("The queries needed grow only as √d.", decays("Θ(exp(-c n d^0.5))")),
         useless=blind(COMMITTEE["posterior error"], separators, "error"),
-        nightly=True,
     ),
 ]

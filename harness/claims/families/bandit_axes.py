@@ -35,7 +35,6 @@ CLAIMS = [
         SOURCE,
         FollowsRate(LATE, "Θ(K / gap)"),
         Control("The exponent of K is 0.5.", FollowsRate(LATE, "Θ(K^0.5 / gap)")),
-        nightly=True,
     ),
     Claim(
         "bandit/ucb1/logarithm",

@@ -99,6 +99,5 @@ CLAIMS = [
         FollowsRate(OVER_ARMS, "Θ(sqrt(K n))"),
         Control("The exponent of n is 0.3.", FollowsRate(OVER_ARMS, "Θ(sqrt(K) n^0.3)")),
         useless={"choosing at random": worst(False, MANY, 8, K=[4, 8, 16, 32])},
-        nightly=True,
     ),
 ]

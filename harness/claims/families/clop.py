@@ -28,7 +28,6 @@ def converges(case: Case) -> Claim:
         "Our own rate, chosen to rule out a floor; the method is that of Coulom (2011)",
         FollowsRate(regret, "O(n^-1/3)"),
         Control(f"The exponent is {too_fast}.", FollowsRate(regret, f"O(n^{too_fast})")),
-        nightly=case != QUADRATIC,
     )
 
 
@@ -70,6 +69,5 @@ CLAIMS = [
         within(1.5),
         Control("The factor is 0.67.", within(0.67)),
         useless=blind(PARALLEL["simple regret"], QUADRATIC.spheres()),
-        nightly=True,
     ),
 ]

@@ -32,7 +32,6 @@ def residual_claim(name: str, words: str, strategies: Factory) -> Claim:
         Control(
             "The regret is of order σ^1.5.", FollowsRate(runs["simple regret"], "O(sigma^1.5)")
         ),
-        nightly=name != "comma",
     )
 
 
@@ -52,7 +51,6 @@ CLAIMS = [
         SOURCE,
         FollowsRate(STALLED, "Ω(1)"),
         Control("The resampling grows.", FollowsRate(RESAMPLED, "Ω(1)")),
-        nightly=True,
     ),
     Claim(
         "es/resampling",
@@ -61,6 +59,5 @@ CLAIMS = [
         f"{SOURCE}; the rate follows from the residual error",
         FollowsRate(RESAMPLED, "O(n^-1/4)"),
         Control("There is no resampling.", FollowsRate(STALLED, "O(n^-1/4)")),
-        nightly=True,
     ),
 ]

@@ -50,6 +50,5 @@ CLAIMS = [
         Control(
             "The exponent is -0.55.", FollowsRate(SHRINKING["distance"].between(100), "O(n^-0.55)")
         ),
-        nightly=True,
     ),
 ]

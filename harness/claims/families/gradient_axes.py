@@ -62,7 +62,6 @@ CLAIMS = [
         FollowsRate(REGRET, "Θ(d^2/n)"),
         Control("It is d/n, as with gradients.", FollowsRate(REGRET, "Θ(d/n)")),
         useless=blind(REGRET, quadratic),
-        nightly=True,
     ),
     Claim(
         "gradient/quadratic/envelope",

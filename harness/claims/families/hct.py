@@ -82,10 +82,11 @@ def run_blind_on_bump(rounds: Floats, rng: np.random.Generator, height: float) -
 
 
 PRECISE = replace(LOW, runs=32, nightly_runs=64)
-BUMPS, HEIGHTS = Experiment(run_on_bump, stairs(1e11, 8, 8), 24, "rounds"), {"height": (1e-4, 0.5)}
+BUMPS = Experiment(run_on_bump, stairs(1e9, 8, 7), 24, "rounds", nightly_grid=stairs(1e11, 8, 8))
+HEIGHTS = {"height": (1e-4, 0.5)}
 
 
-def known_claim(name: str, runs: Experiment, dims: str, nightly: bool) -> Claim:
+def known_claim(name: str, runs: Experiment, dims: str) -> Claim:
     return Claim(
         f"hct/known/{name}",
         f"On a quadratic peak of known smoothness in dimensions {dims}, HCT's cumulative regret "
@@ -93,13 +94,12 @@ def known_claim(name: str, runs: Experiment, dims: str, nightly: bool) -> Claim:
         SOURCE,
         FollowsRate(runs[REGRET].between(1e5), ROOT_N),
         Control("HCT is told β = 4/3, not 2.", FollowsRate(FOUR_THIRDS[REGRET], ROOT_N)),
-        nightly=nightly,
     )
 
 
 CLAIMS = [
-    known_claim("to-d6", HIGH, "1, 2, 4 and 6", nightly=True),
-    known_claim("to-d3", LOW, "1, 2 and 3", nightly=False),
+    known_claim("to-d6", HIGH, "1, 2, 4 and 6"),
+    known_claim("to-d3", LOW, "1, 2 and 3"),
     Claim(
         "hct/precision",
         "On a quadratic peak of known smoothness in dimensions 1, 2 and 3, the regret of HCT's "

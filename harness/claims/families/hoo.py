@@ -80,7 +80,6 @@ class Case:
     alpha: int = ALPHA
     longest: float = 1e6  # rounds of the nightly profile, for the envelope
     quick: float = 1e5  # the same for the quick profile
-    nightly: bool = False
     slack: int = 25  # the envelope is loose, and a control must lower it by more than that
 
     @property
@@ -119,7 +118,8 @@ def run_truncated(case: Case, horizons: Floats, rng: np.random.Generator) -> dic
 @cache
 def truncated(case: Case) -> Experiment:
     horizons = 10 * 2 ** np.arange(10, 23, 2)
-    return Experiment(partial(run_truncated, case), horizons, 8, "rounds")
+    run = partial(run_truncated, case)
+    return Experiment(run, horizons // 4, 8, "rounds", nightly_grid=horizons)
 
 
 def rate_claim(case: Case) -> Claim:
@@ -134,7 +134,6 @@ def rate_claim(case: Case) -> Claim:
         FollowsRate(regrets, rate),
         Control("The exponent is 0.25 lower.", FollowsRate(regrets, faster)),
         useless=blind(regrets, partial(Peak, case.dim, alpha=case.alpha)),
-        nightly=True,
     )
 
 
@@ -167,7 +166,6 @@ def envelope_claim(case: Case) -> Claim:
             f"The envelope is {case.slack} times lower.",
             StaysBelow(regrets, bounds["lowered"]),
         ),
-        nightly=case.nightly,
         replaces=[f"hoo/rate/{case.name}"] * (case.dim > 1),
     )
 
@@ -209,13 +207,13 @@ QUADRATIC = [
     Case(1, beta=1, longest=1e7, quick=3e5),
     Case(2, beta=2, longest=2e6),
     Case(2, beta=1, longest=6e6),
-    Case(4, beta=2, nightly=True),
-    Case(4, beta=1, nightly=True),
+    Case(4, beta=2),
+    Case(4, beta=1),
 ]
 CASES = [
     *QUADRATIC,
     Case(1, beta=1, alpha=1),
-    Case(1, beta=3, alpha=3, longest=2e6, nightly=True, slack=50),
+    Case(1, beta=3, alpha=3, longest=2e6, slack=50),
 ]
 OVERESTIMATED, HONEST = on_hidden_peak(1, 0.25), on_hidden_peak(150, 0.5)
 UCT = on_hidden_peak(0, 0.5)
@@ -277,7 +275,6 @@ CLAIMS = [
         "hoo/overestimated/misses-the-peak",
         "After 1e6 rounds, HOO recommends a better point if it was told the narrow peak's slope.",
         f"{SOURCE}, which gives no guarantee",
-        nightly=True,
     ),
     Beats(
         HONEST["simple regret"].between(1e6), UCT["simple regret"].between(1e6), ("HOO", "UCT")
@@ -286,7 +283,6 @@ CLAIMS = [
         "UCT is HOO without the diameters. After 1e6 rounds on a narrow, hidden peak, it "
         "recommends a worse point than HOO that was told the peak's slope.",
         f"{SOURCE}, which gives UCT no guarantee",
-        nightly=True,
     ),
     Beats(on_a_smooth_peak(nu=0), on_a_smooth_peak(nu=1), ("UCT", "HOO")).claimed(
         "hoo/uct/smooth-peak",

@@ -41,7 +41,7 @@ def run_passive(kappa: float, budgets: Floats, rng: np.random.Generator) -> dict
     return {"excess risk": risks, SPENT: budgets.sum()}
 
 
-def threshold_claims(kappa: float, nightly: bool) -> list[Claim]:
+def threshold_claims(kappa: float) -> list[Claim]:
     budgets, thresholds = geometric(100, 1e4, 7, whole=True), partial(Threshold, 0, kappa)
     active, passive = (
         Experiment(partial(run, kappa), budgets, runs, "labels", 2 * runs)["excess risk"]
@@ -60,7 +60,6 @@ def threshold_claims(kappa: float, nightly: bool) -> list[Claim]:
             is_fast(active),
             Control("The points are drawn at random.", is_fast(passive)),
             useless=blind(active, thresholds),
-            nightly=nightly,
         ),
         Claim(
             f"labels/threshold/passive-k{kappa:g}",
@@ -69,7 +68,6 @@ def threshold_claims(kappa: float, nightly: bool) -> list[Claim]:
             is_slow(passive),
             Control("The points are chosen.", is_slow(active)),
             useless=blind(passive, thresholds),
-            nightly=nightly,
         ),
     ]
 
@@ -110,8 +108,7 @@ CLAIMS = [
         PACKING,
         near(SPHERE_FLOOR),
         Control("The floor is that for 15% of flips.", near(partial(SPHERE_FLOOR, flip=0.15))),
-        nightly=True,
     ),
-    *threshold_claims(1.5, nightly=False),
-    *threshold_claims(2, nightly=True),
+    *threshold_claims(1.5),
+    *threshold_claims(2),
 ]

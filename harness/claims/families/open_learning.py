@@ -70,7 +70,6 @@ CLAIMS = [
         f"{QUESTION} 11.3",
         FollowsRate(WRONG, "Θ(1/n)"),
         Control("It adds the divergence's square root.", FollowsRate(WRONG, "Θ(n^-1/2)")),
-        nightly=True,
     ),
     Beats(
         CAREFUL["rise of the mean error"],

@@ -51,7 +51,6 @@ def hedged_claim(case: Case) -> Claim:
         FollowsRate(runs["distance"], rate),
         Control("The exponent is 0.25 lower.", FollowsRate(runs["distance"], wrong)),
         useless=blind(runs["distance"], case.spheres()),
-        nightly=True,
     )
 
 
@@ -67,7 +66,6 @@ def cubic_claim(case: Case) -> Claim:
         f"{QUESTION} 11.1",
         FollowsRate(distance, "O(n^-1/2)"),
         Control("The exponent is -3/4.", FollowsRate(distance, "O(n^-3/4)")),
-        nightly=True,
     )
 
 
@@ -135,7 +133,6 @@ CLAIMS = [
         StaysBelow(ON_CONES, 3),
         Control("The bound has d for d².", StaysBelow(ON_CONES, lambda d: 3 / d)),
         useless=stand_ins(ON_CONES, run_blind_on_cone, cone),
-        nightly=True,
     ),
     Claim(
         "open/dimension/sharp",
@@ -145,7 +142,6 @@ CLAIMS = [
         FollowsRate(SHARP["evaluations"], "Ω(d^2)"),
         Control("It grows as d at most.", FollowsRate(SHARP["evaluations"], "O(d)")),
         useless=stand_ins(SHARP["evaluations"], run_blind_in_dimension, partial(Sphere, p=1)),
-        nightly=True,
     ),
     Claim(
         "open/averaging/repeats",

@@ -147,7 +147,6 @@ def baseline_claims(dim: int) -> list[Claim]:
             f"{setting} beats random points with maximum likelihood.",
             Beats(at(dim, 1024), at(dim, 1), ("OUCT", "random")),
             useless=random_queries(dim),
-            nightly=dim > 2,
         ),
         Claim(
             f"ouct/beats-centre/d{dim}",
@@ -156,7 +155,6 @@ def baseline_claims(dim: int) -> list[Claim]:
             StaysBelow(at(dim, 1024), dim / 12),
             Control("It beats the centre tenfold.", StaysBelow(at(dim, 1024), dim / 120)),
             useless=random_queries(dim),
-            nightly=dim > 2,
         ),
     ]
 

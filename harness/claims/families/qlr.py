@@ -84,7 +84,6 @@ CLIPPED = Claim(
     SOURCE,
     FollowsRate(EARLY["simple regret"], "O(1/n)", "median"),
     Control("The exponent is -1.25.", FollowsRate(EARLY["simple regret"], "O(n^-1.25)", "median")),
-    nightly=True,
 )
 CLAIMS = [*map(centred, CASES), ANYWHERE, CLIPPED]
 EXHIBITS = [

@@ -110,10 +110,6 @@ class Case:
         return f"On {self.formula} in dimension {self.dim}"
 
     @property
-    def nightly(self) -> bool:
-        return self.dim != 2 or self.p > 2
-
-    @property
     def is_stepped(self) -> bool:
         return (self.dim == 5 and self.exponent == 2) or self.p == 2.5
 
@@ -180,7 +176,6 @@ def rate_claim(case: Case) -> Claim:
         f"{case.theorem} and Table 10.1",
         check,
         Control(f"The exponent is {shift} smaller.", too_strong),
-        nightly=case.nightly,
         useless=blind_costs(case),
     )
 
@@ -194,7 +189,6 @@ def upper_claim(case: Case) -> Claim:
         f"{case.theorem}, with the constants of Lemmas 8 and 10 corrected",
         StaysBelow(cost(case), case.upper_bound, 1 - DELTA),
         Control(f"The bound is divided by {case.slack}.", too_strong),
-        nightly=case.nightly,
         useless=blind_costs(case),
     )
 

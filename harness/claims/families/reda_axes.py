@@ -80,7 +80,6 @@ CLAIMS = [
         "Our own, from Rolet (2010), Lemma 10 and Theorem 11",
         FollowsRate(COST, "Θ(d^3)"),
         Control("The exponent of d is 2.5.", FollowsRate(COST, "Θ(d^2.5)")),
-        nightly=True,
         useless=stand_ins(COST, run_blind_in_dimension, SPHERES),
     ),
     *map(confidence_claim, (0, 0.5)),

@@ -38,7 +38,6 @@ def stalls(name: str, words: str, optimizers: Factory, spread: float) -> Claim:
         SOURCE,
         floor(skew=0.5),
         Control("The function is symmetric.", floor(skew=0)),
-        nightly=True,
     )
 
 
@@ -51,7 +50,6 @@ def survives(name: str, words: str, measure: Measure, rate: str, too_fast: str) 
         SOURCE,
         check,
         Control(f"It is {too_fast}.", control),
-        nightly=True,
     )
 
 
@@ -89,6 +87,5 @@ CLAIMS = [
             FailsRarely(short_runs(SKEWED, hasty(BERNSTEIN, 30))["failed"], DELTA),
         ),
         useless=stand_ins(FAILED, run_blind_cuts, SKEWED),
-        nightly=True,
     ),
 ]

@@ -72,7 +72,6 @@ CLAIMS = [
         Control(
             "The noise is multiplicative.", FollowsRate(MULTIPLICATIVE, "Ω(n^-1/4)", "geometric")
         ),
-        nightly=True,
     ),
     Beats(
         SETTINGS["gaussian"][1].between(1e4),
@@ -100,7 +99,6 @@ CLAIMS = [
         SOURCE,
         escapes(0, 1, 1000),
         STAYS,
-        nightly=True,
     ),
     Claim(
         "uhcma/erratum/log-linear",

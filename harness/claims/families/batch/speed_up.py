@@ -88,7 +88,7 @@ def linear_claim(name: str, dim: int, *smaller: int) -> Claim:
     )
 
 
-def logarithmic_claim(name: str, dim: int, nightly: bool = False) -> Claim:
+def logarithmic_claim(name: str, dim: int) -> Claim:
     # On boxes the bend is so gradual that the logarithm shows only from batches of 16 D to 64 D.
     sizes = [dim * 4**step for step in range(4)]
     rounds = speeds(name, dim, sizes, 200) if name == "boxes" else SPEEDS[name, dim]
@@ -100,7 +100,6 @@ def logarithmic_claim(name: str, dim: int, nightly: bool = False) -> Claim:
         Control("A passive learner of boxes runs instead.", SpeedsUp(PASSIVE, "logarithmic", 2)),
         useless=guessing_on(name, dim, rounds),
         replaces=[f"batch/logarithmic/{name}-d{dim}"],
-        nightly=nightly,
     )
 
 
@@ -110,8 +109,8 @@ CLAIMS = [
     linear_claim("boxes", 8),
     linear_claim("sphere", 6, 4),
     linear_claim("sphere", 8),
-    *(logarithmic_claim("boxes", dim, nightly=dim in (4, 6)) for dim in DIMS),
-    *(logarithmic_claim("sphere", dim, nightly=dim == 8) for dim in DIMS[1:]),
+    *(logarithmic_claim("boxes", dim) for dim in DIMS),
+    *(logarithmic_claim("sphere", dim) for dim in DIMS[1:]),
     Claim(
         "batch/passive-stays-linear",
         "A passive learner of boxes in dimension 2 still gains linearly with batches of 32.",
