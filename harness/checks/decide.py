@@ -171,7 +171,8 @@ class Question:
         if self._is_rough:
             return undecided(Cause.ROUGH, "rough" if self.curve.runs > 1 else "rough-exact")
         if slope.error < self.resolution / 8 and excess < self.resolution:
-            return undecided(Cause.GREY_ZONE, "border", **numbers)
+            ground = "border" if excess > self.margins.leeway else "late-doubt"
+            return undecided(Cause.GREY_ZONE, ground, **numbers)
         finer, (_, error, change) = fit(x, y, covariance / MORE_RUNS, self.curve.runs), self._halves
         now, then = (math.exp(slope.weights @ np.log(each.errors)) for each in (slope, finer))
         if abs(change) > 4 * error + self.margins.tolerance or then > now / 2:

@@ -16,6 +16,7 @@ from ..core.runs import Floats, mesh_of
 from ..result import Result
 from .axis import Axis, axis_named, check_claim, goes_to_zero
 from .options import RateOptions
+from .prepare import Cells
 from .thresholds import MIN_CHECKPOINTS
 
 Place = Mapping[str, Any]  # a value, or an array of them, on each axis
@@ -186,6 +187,10 @@ class GridClaim:
         """Evaluate the claim at each point of a mesh."""
         values = value_of(self.statement.formula, self._values(place))
         return values * np.ones(np.broadcast_shapes(*map(np.shape, place.values())))
+
+    def ratios(self, cells: Cells) -> Floats:
+        """Give the statistic over the claim, at each usable point."""
+        return np.exp(np.clip(cells.usable_logs - self.logs(cells.mesh), -700, 700))
 
     def logs(self, place: Place) -> Floats:
         """Give the logarithms of `values`, and NaN where there is none."""

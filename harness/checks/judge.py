@@ -129,5 +129,4 @@ def _judge_growth(
             result = result.withheld(Cause.TOO_FEW_RUNS, "few-runs", needed=needed)
     if not claim or claim.unknowns or options.optimum == "unknown":
         return result
-    ratios = np.exp(np.clip(cells.usable_logs - claim.logs(cells.mesh), -700, 700))
-    return with_constant(result, ratios, claim.side, cells.grids)
+    return with_constant(result, claim.ratios(cells), claim.side, cells.grids)

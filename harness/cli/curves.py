@@ -218,8 +218,7 @@ def _checked_folder(
 ) -> Path | None:
     if out is None and width is None and as_json:
         return None
-    from ..report.figures import require_width
-    from ..report.folder import check_fit_folder
+    from ..report.fit_files import check_fit_folder, require_width
 
     require_width(width)
     check_fit_folder(out := out or DEFAULT_OUT, inputs)
@@ -227,14 +226,14 @@ def _checked_folder(
 
 
 def _finish(result: "Result", out: Path | None, width: float | None, as_json: bool) -> None:
-    out = out if out and result.panels else None  # time may end before any run does
-    if out:
-        replace(result, command=shlex.join(["ratecheck", *sys.argv[1:]])).save(out, width)
     if as_json:
         print_json(result.as_json())
     else:
         _print_result(result)
-        if out:
+    # Drawing takes as long as all the rest, so it comes last. Time may end before any run does.
+    if out and result.panels:
+        replace(result, command=shlex.join(["ratecheck", *sys.argv[1:]])).save(out, width)
+        if not as_json:
             print_text(f"\nSaved in {out}")
     raise typer.Exit(EXIT_CODES.get(result.verdict or "", 0) if result.claim else 0)
 
@@ -243,11 +242,7 @@ def _print_result(result: "Result") -> None:
     from ..report.glance import closing_lines, of_groups
     from ..report.result_tables import tables_of
 
-    texts = (
-        of_groups(result)
-        if result.members
-        else [": ".join(filter(None, [result.name, repr(result)]))]
-    )
+    texts = of_groups(result) if result.members else [repr(result)]
     for text, each in zip(texts, result.groups.values(), strict=True):
         print_verdict(text, each.verdict)
     if result.members:

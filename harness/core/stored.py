@@ -1,4 +1,4 @@
-"""results.json: all that a report is drawn from. docs/results.md describes the format."""
+"""results.json: all that a report is drawn from. docs/report.md describes the format."""
 
 import json
 import math

@@ -90,9 +90,8 @@ def grid(result: Result, cells: Cells, claim: GridClaim | None, runs: Runs) -> l
 
 
 def divided(cells: Cells, claim: GridClaim, runs: Runs) -> Panel:
-    ratios = np.exp(np.minimum(cells.usable_logs - claim.logs(cells.mesh), 700))
     measured = runs.label(VALUE) if cells.is_exact else cells.statistic.name
-    return ratio_panel(runs, cells.grids, ratios, f"{measured} over the claim")
+    return ratio_panel(runs, cells.grids, claim.ratios(cells), f"{measured} over the claim")
 
 
 def one_axis(

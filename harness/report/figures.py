@@ -7,7 +7,6 @@ import textwrap
 import warnings
 from collections.abc import Sequence
 from itertools import pairwise
-from numbers import Real
 from typing import Any
 
 import matplotlib
@@ -22,13 +21,14 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, LogLocator, MaxNLocat
 from ...bounds.spelling import as_symbol, plain_name
 from ..core.figure import Panel, Series
 from .drawing import draw, places_of
+from .fit_files import require_width
 from .text import printable
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#555555"]
 SMALL, LARGE = 7, 8  # points
 # In inches. The layout is computed, because an automatic one would draw each figure twice more.
-ONE_COLUMN, FULL_WIDTH, NARROWEST, WIDEST = 3.25, 6.5, 1.5, 30
+ONE_COLUMN, FULL_WIDTH = 3.25, 6.5
 LEAST_PANEL, TALLEST = 2.7, 8.5
 LINE, TICKS, PAD, HANDLE = 0.135, 0.2, 0.05, 0.5
 MOST_LINES = 3  # of a wrapped text
@@ -65,11 +65,6 @@ GREEK = {plain_name(letter): letter for letter in "αβγδεηθκλμνρστ�
 _PARAMETER = re.compile(r"\b\w+(?= = )|(?:^|(?<=^1/)|(?<=In ))\w+(?=$|:)")
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-def require_width(width: float | None) -> None:
-    if width is not None and not (isinstance(width, Real) and NARROWEST <= width <= WIDEST):
-        raise ValueError(f"the width is in inches, from {NARROWEST} to {WIDEST}, not {width!r}")
 
 
 def render(

@@ -1,63 +1,29 @@
 """The folder that one result is saved in, and the same result in a notebook."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from ...bounds.typeset import typeset_claim
 from ..core.figure import Panel
 from ..core.paths import without_folders
-from ..core.stored import holds_results
 from ..result import Result
 from .figures import render
+from .fit_files import FILES, check_fit_folder, is_figure
 from .latex import latex_table, latex_text
 from .method import method_of, plain_claim
-from .ownership import replace_files, require_ours
+from .ownership import replace_files
 from .pages import fill, svg_url
 from .result_tables import runs_csv, slopes_csv, tables_of
 from .tables import markdown_table
 from .text import printable
 
-# Each file, and what the page says that it is.
-FILES = {
-    "fit.pdf": "the figure, for a paper",
-    "fit.svg": "the figure, for a page",
-    "fit-groups.pdf": "each group's own fit",
-    "fit.tex": "the table, in LaTeX",
-    "fit.md": "the table, in Markdown",
-    "fit.csv": "the table, for a spreadsheet",
-    "fit-runs.csv": "the raw curves",
-    "fit-method.txt": "the sentences of method",
-    "fit-method.tex": "the same, in LaTeX",
-    "fit.json": "the result, for a program",
-    "index.html": "",
-}
 MOST_GROUPS_DRAWN_APART = 24
-FIGURE_FILES = (".pdf", ".svg", ".png")
-
-
-def check_fit_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
-    """Refuse before the work, if the result could not be saved here."""
-    if _is_figure(folder):
-        require_ours(folder.parent, [folder.name])
-        return
-    targets = [folder / name for name in FILES if (folder / name).exists()]
-    for path in inputs:
-        if path.exists() and any(map(path.samefile, targets)):
-            raise ValueError(f"{path} is an input, and would be replaced: choose another folder")
-    if holds_results(folder / "results.json"):
-        raise ValueError(f"{folder} holds a report of `ratecheck verify`: choose another folder")
-    require_ours(folder, FILES)
-
-
-def _is_figure(path: Path) -> bool:
-    return path.suffix.lower() in FIGURE_FILES and not path.is_dir()
 
 
 def save_result(result: Result, panels: list[Panel], folder: Path, width: float | None) -> None:
     check_fit_folder(folder)
-    if _is_figure(folder):
+    if is_figure(folder):
         (content,) = render(panels, width, [folder.suffix[1:].lower()]).values()
         replace_files(folder.parent, {folder.name: content})
         return

@@ -25,14 +25,15 @@ def glance(result: Result) -> str:
     rows = [*_rows(result)]
     width = max((len(name) for name, _ in rows), default=0)
     table = (f"  {name:<{width}}  {cell}" for name, cell in rows)
-    return "\n".join([result.headline, *table, *filter(None, closing_lines(result))])
+    headline = ": ".join(filter(None, [result.name, result.headline]))
+    return "\n".join([headline, *table, *filter(None, closing_lines(result))])
 
 
 def of_groups(result: Result) -> Iterator[str]:
     shared = _shared_notes(result)
     for each in result.members:
         own = [note for note in each.notes if note not in shared]
-        yield f"{each.name}: {glance(replace(each, notes=own))}"
+        yield glance(replace(each, notes=own))
 
 
 def _shared_notes(result: Result) -> list[str]:

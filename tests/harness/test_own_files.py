@@ -15,7 +15,7 @@ from ratecheck.harness.cli import app
 from ratecheck.harness.core.paths import without_folders
 from ratecheck.harness.core.stored import load_results
 from ratecheck.harness.report import site
-from ratecheck.harness.report.folder import FILES
+from ratecheck.harness.report.fit_files import FILES
 from ratecheck.harness.report.ownership import MANIFEST, replace_files, require_ours
 from ratecheck.harness.report.write import write_report
 from studies.publish_report import FIGURES, publish

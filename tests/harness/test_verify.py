@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import cloudpickle
 import pytest
 
-from ratecheck.harness.claims.catalogue import Catalogue, built_in_modules
+from ratecheck.harness.claims.catalogue import Catalogue, load_catalogue
 from ratecheck.harness.claims.verify import verify
 from ratecheck.harness.core.stored import load_results
 from ratecheck.harness.report.write import write_report
@@ -100,11 +100,11 @@ def test_a_foreign_results_file_is_refused(results, tmp_path, change, message):
 
 
 def test_a_pattern_brings_the_claims_that_its_exhibits_need():
-    chosen = Catalogue.of(built_in_modules(), "quick").select(["reda/table-10.1"])
+    chosen = load_catalogue(None, "quick").select(["reda/table-10.1"])
     assert [claim.id.rpartition("/")[0] for claim in chosen.claims] == ["reda/rate"] * 4
 
 
 def test_a_pattern_reaches_a_nightly_claim_only_if_nothing_else_matches():
-    quick = Catalogue.of(built_in_modules(), "quick")
+    quick = load_catalogue(None, "quick")
     assert [claim.id for claim in quick.select(["clop/parallel"]).claims] == ["clop/parallel"]
     assert not any(claim.nightly for claim in quick.select(["clop"]).claims)

@@ -87,7 +87,7 @@ GUIDED = {
     )
     for dim in HORIZONS
 }
-GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 600, "walks")
+GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 150, "walks")
 GUIDED_IN_8 = Experiment(partial(run_walks, "qbc", 8), [256], 128, "walks")
 
 

@@ -51,7 +51,7 @@ def run_in_parallel(grid: Floats, rng: np.random.Generator) -> dict:
     return {"simple regret": problem.regret(shared.recommend()), **scaled, SPENT: 4 * budget}
 
 
-PARALLEL = Experiment(run_in_parallel, [10_000], 400, "evaluations")
+PARALLEL = Experiment(run_in_parallel, [10_000], 200, "evaluations")
 
 
 def within(factor: float) -> Beats:

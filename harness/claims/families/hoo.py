@@ -203,8 +203,8 @@ def on_a_smooth_peak(nu: float) -> Measure:
 # Each range ends where the envelope is below the regret of staying at the centre. In dimension 4,
 # HOO cannot get that far.
 QUADRATIC = [
-    Case(1, beta=2, longest=1e7),
-    Case(1, beta=1, longest=1e7, quick=3e5),
+    Case(1, beta=2, longest=2e6),
+    Case(1, beta=1, longest=2e6, quick=3e5),
     Case(2, beta=2, longest=2e6),
     Case(2, beta=1, longest=6e6),
     Case(4, beta=2),

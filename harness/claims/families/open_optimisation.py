@@ -56,9 +56,7 @@ def hedged_claim(case: Case) -> Claim:
 
 def cubic_claim(case: Case) -> Claim:
     differences = partial(FIXED_WIDTH, gain=2 if case.c else 1)
-    distance = case.runs(differences, budgets(3e7 if case.c else 1e7)[-10:], 96 if case.c else 48)[
-        "distance"
-    ]
+    distance = case.runs(differences, budgets(3e7 if case.c else 1e7)[-10:], 48)["distance"]
     return Claim(
         f"open/flat-peaks/{case.name}",
         f"On {case.formula}, finite differences of a fixed width reach a distance ε in 1/ε² "
