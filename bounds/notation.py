@@ -341,4 +341,6 @@ def _could_extend(exponent: Formula, term: Formula, is_glued: bool) -> bool:
 
 
 def _unclear_exponent() -> NotationError:
-    return NotationError("brackets must show how far the exponent reaches")
+    return NotationError(
+        "brackets must show how far the exponent reaches, as in (h^2)/6 or h^(2/6)"
+    )

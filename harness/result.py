@@ -81,6 +81,7 @@ class Result:
     worst: Mapping[str, Any] | None = field(default=None, compare=False)
     is_loose: bool = False
     is_timing: bool = False
+    is_open_ended: bool = False  # it ran until decided, so its range may differ each time
     lacks_logarithm: bool = False  # the data prefer the claim times a logarithm
     sights: Sequence[Sight] = field(default=(), compare=False)
     orders: list[float] = field(default_factory=list, compare=False)
@@ -286,7 +287,8 @@ class Result:
         inches. `xlabel` names the main axis. With `ratio`, the curves are divided by the claim.
         """
         from .panels import chosen_panels
-        from .report.folder import for_publishing, save_result  # matplotlib is slow to import
+        from .publishing import for_publishing
+        from .report.folder import save_result  # matplotlib is slow to import
 
         result = for_publishing(self)
         panels = chosen_panels(result, ratio, xlabel, ylabel)

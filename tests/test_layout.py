@@ -11,15 +11,16 @@ ROOT = Path(__file__).parent.parent
 SOURCES = [
     path for name in ("algorithms", "bounds", "harness") for path in (ROOT / name).rglob("*.py")
 ]
-DRAWING = ("harness.panels", "harness.report")
+DRAWING = ("harness.panels", "harness.publishing", "harness.report")
 # Each layer, and those that it may import.
-SHARED = {"bounds", "harness.core", "harness.result", "harness.call_record"}
+SHARED = {"bounds", "harness.core", "harness.result", "harness.call_record", "harness.publishing"}
 LAYERS = {
     "algorithms": set(),
     "bounds": set(),
     "harness.core": {"bounds"},
     "harness.result": {"harness.core"},
     "harness.call_record": {"harness.core", "harness.result"},
+    "harness.publishing": {"harness.core", "harness.result"},
     "harness.report": SHARED,
     "harness.checks": SHARED,
     "harness.panels": SHARED | {"harness.checks"},

@@ -66,7 +66,7 @@ def stretch_of(line: Cells, rate: Rate | None, options: RateOptions) -> Stretch:
     lost, hides = states[min(end, len(states) // 2) :], set()
     if np.isin(lost, _VANISHED).any():  # unless it ends at the bottom, it could hold a stall too
         hides = {-1} if lost[-1] in (State.ZERO, State.ROUND_OFF) else {-1, +1}
-    hides |= {+1} if State.FAILED in lost else set()
+    hides |= {+1} if State.FAILED in lost or State.RAGGED in lost else set()
 
     used = line.at({line.name: slice(start, end)})
     if line.is_exact or len(used.x) > MAX_GRID_POINTS:

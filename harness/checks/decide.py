@@ -106,6 +106,8 @@ class Question:
     def _answer(self) -> Result:
         slope, side, runs, alpha = self._slope, self.side, self.curve.runs, self.options.alpha
         half = len(self.curve.n) // 2
+        if runs == 1 and self._is_rough and not self.options.exact:  # perhaps a seed was fixed
+            return undecided(Cause.ROUGH, "rough-exact")
         if runs == 1 and self._is_rough and half >= limit.MIN_CHECKPOINTS:
             # One dip, as at a change of sign, is no reason to doubt all that follows it.
             return replace(self, curve=self.curve.after(half)).answer()

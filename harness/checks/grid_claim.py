@@ -63,11 +63,11 @@ def point_at(grids: Mapping[str, Floats], indices: Iterable[Any]) -> dict[str, f
 
 
 def with_constant(result: Result, ratios: Floats, side: int, grids: Mapping[str, Floats]) -> Result:
-    """Add the worst of the statistic's ratios to the claim, and the point where it is met."""
+    """Add the worst of the statistic's ratios to the claim, and its point if none is set."""
     if np.isnan(ratios).all():
         return result
     at = np.unravel_index(np.nanargmax(side * ratios), ratios.shape)
-    return replace(result, constant=float(ratios[at]), worst=point_at(grids, at))
+    return replace(result, constant=float(ratios[at]), worst=result.worst or point_at(grids, at))
 
 
 def allowed_points(grids: Mapping[str, Floats], options: RateOptions) -> np.ndarray:

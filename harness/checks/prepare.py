@@ -20,7 +20,7 @@ from .checkpoints import chosen_checkpoints, first_on, straightened
 from .copies import find_copies
 from .differences import changes_of
 from .options import RateOptions
-from .round_off import before_round_off, resolution_of
+from .round_off import before_round_off, is_explained, resolution_of
 from .statistic import MEAN, Statistic, counts_of, evening_out, linearised_log, totals_of
 from .thresholds import CLEAR, MIN_NONZERO_RUNS, MIN_RUNS
 
@@ -34,6 +34,7 @@ class State(IntEnum):
     THIN = 5  # many runs are at zero, but others may have stalled
     UNCLEAR = 6  # a mean of both signs is lost in its noise
     FAILED = 7
+    RAGGED = 8  # a floor that looks like round-off, but lies higher than the precision explains
 
 
 @dataclass(frozen=True)
@@ -152,7 +153,7 @@ def prepare(runs: Runs, axes: Mapping[str, Axis], rate: Rate | None, options: Ra
     may_be_signed = is_exact or options.optimum == "unknown" or bool(rate and rate.in_probability)
     values = _signed(runs.values, options.statistic, is_exact, may_be_signed)
     cells = summarised(replace(runs, values=values), axes, is_exact, options)
-    if not (is_exact or options.optimum == "unknown") and np.any(values < 0):
+    if not (is_exact or options.optimum == "unknown") and np.any(runs.values < 0):
         notes.append(note("signed"))
         is_clear = (np.sum(cells.pulls**2, axis=0) < CLEAR**-2) & (cells.counts > 1)
         if np.any((is_clear & (totals_of(values) < 0))[len(cells.logs) // 4 :]):
@@ -160,7 +161,7 @@ def prepare(runs: Runs, axes: Mapping[str, Axis], rate: Rate | None, options: Ra
                 "the mean is clearly positive at some checkpoints and clearly negative at others: "
                 "give the right optimum, or a window that starts after the change of sign"
             )
-    _mark_round_off(cells, rate, floor)
+    _mark_round_off(cells, rate, floor, options.floor)
     return replace(cells, notes=[*notes, *cells.notes])
 
 
@@ -236,10 +237,11 @@ def summarised(runs: Runs, axes: Mapping[str, Axis], is_exact: bool, options: Ra
     return Cells(axes, runs.axes, statistic, is_exact, logs, pulls, counts, states, values, notes)
 
 
-def _mark_round_off(cells: Cells, rate: Rate | None, floor: float) -> None:
+def _mark_round_off(cells: Cells, rate: Rate | None, floor: float, given: float) -> None:
     x = straightened(cells.x, rate)
     for place in np.ndindex(cells.logs.shape[1:]):
         known = np.flatnonzero(~np.isnan(cells.logs[:, *place]))
         logs = cells.logs[known, *place]
         end = before_round_off(x[known], logs, floor, cells.is_exact, cells.axis.shrinks)
-        cells.states[known[end:], *place] = State.ROUND_OFF
+        is_known = cells.axis.shrinks or is_explained(logs, end, max(floor, given))
+        cells.states[known[end:], *place] = State.ROUND_OFF if is_known else State.RAGGED

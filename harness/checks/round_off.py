@@ -6,6 +6,7 @@ from ..core.runs import Floats
 
 TINY = 1e-11  # of the curve's peak, below which even a smooth floor is round-off
 FAR = 1e-4  # of the peak, below which a ragged floor is
+HALF_DIGITS = 1e-7  # of the peak: a method in double precision may lose half of its digits
 CLEARANCE = 30.0  # a value this many times the floor is hardly touched by it
 BLOCKS = 20  # of a curve that is given at every step
 _EPSILON = float(np.finfo(np.float64).eps)
@@ -58,6 +59,16 @@ def before_round_off(x: Floats, logs: Floats, floor: float, is_exact: bool, shri
             clear = np.flatnonzero(y[: knee + 1] >= tail[0] + np.log(CLEARANCE))
             return int(kept[max(min(3, knee), clear.max(initial=0))]) + 1
     return int(kept[-1]) + 1 if finite[-1] < end - 1 and y[-1] <= peak + np.log(TINY) else int(end)
+
+
+def is_explained(logs: Floats, end: int, floor: float) -> bool:
+    """Tell whether the level of the points from `end` on is one that the precision can explain."""
+    tail, known = logs[end:][~np.isposinf(logs[end:])], logs[np.isfinite(logs)]
+    if not (len(tail) and len(known)):
+        return True
+    is_single = resolution_of(np.exp(np.minimum(known, 700))) > HALF_DIGITS
+    highest = max(4 * floor, (FAR if is_single else HALF_DIGITS) * np.exp(min(known.max(), 700)))
+    return bool(np.median(tail[len(tail) // 2 :]) <= np.log(highest))
 
 
 def _before_last_digits(logs: Floats, peak: float) -> int:

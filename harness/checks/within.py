@@ -35,7 +35,8 @@ def within(
 ) -> Result:
     """The estimate and the limits are flat, with the points that the runs have measured."""
     is_measured = ~np.isnan(runs.values).all(axis=0)
-    copies = Copies(1) if estimate.is_exact else find_copies(runs.values[:, is_measured])
+    may_repeat = estimate.is_exact or options.timing  # as bytes of memory do
+    copies = Copies(1) if may_repeat else find_copies(runs.values[:, is_measured])
     counts, places = counts_of(runs.values)[is_measured], np.argwhere(is_measured)
     points, count = len(estimate.value), int(counts.min())
 
@@ -68,6 +69,8 @@ def within(
         result = decided(Verdict.CONSISTENT, grounds[0], tolerance=options.tolerance, **where)
     at = int(np.flatnonzero(among)[np.asarray(overshoot)[among].argmax()])
     doubted = [point_at(runs.axes, each) for each in places[np.flatnonzero(unsure)[:100]]]
+    if result.verdict == Verdict.VIOLATED:
+        result = replace(result, worst=point_at(runs.axes, places[at]))
     found = {"runs": len(runs.values), "measured": runs, "notes": [*copies.notes]}
     return replace(result, doubted=doubted, **found).remarking(
         "limits",

@@ -92,6 +92,8 @@ def _on_shared_range(claim: ClaimRecord, other: ClaimRecord) -> ClaimRecord:
     """Runs that stop when they have decided end at different points, which is no change."""
     assert claim.curve
     assert other.curve
+    if other.curve.beyond is not None:  # zeros ended that one, and not the decision
+        return claim
     kept = np.isclose(np.array(claim.curve.n)[:, None], other.curve.n, atol=0).any(axis=1)
     if kept.sum() < min(len(claim.curve.n), len(other.curve.n), MIN_CHECKPOINTS):
         return claim

@@ -9,6 +9,7 @@ from ..core.figure import Panel
 from ..core.paths import without_folders
 from ..core.stored import ClaimRecord, Outcome, StoredCurve
 from ..core.words import sentences
+from ..publishing import for_publishing
 from ..result import Result
 
 
@@ -17,7 +18,7 @@ def outcome_of(result: Result) -> Outcome:
 
 
 def reason_of(result: Result) -> str:
-    return sentences(result.reason, *result.notes)
+    return without_folders(sentences(result.reason, *result.notes))
 
 
 def titled_panels(result: Result, title: str) -> list[Panel]:
@@ -28,6 +29,7 @@ def titled_panels(result: Result, title: str) -> list[Panel]:
 
 def stored(result: Result) -> dict[str, Any]:
     """Give what `fit` would print as JSON, with the curves that a baseline compares."""
+    result = for_publishing(result)
     parts = {name: stored(part) for name, part in result.parts.items()}
     # A timing's level depends on the machine, so only its verdict guards it.
     curve = None if result.is_timing else result.curve
@@ -54,9 +56,9 @@ def record_of(result: Result, identifier: str, source: str, **about: Any) -> Cla
         "statement": f"The claim is {result.claim}." if result.claim else "A check with constants.",
         "source": source,
         "expected": "consistent",
-        "reason": without_folders(reason_of(result)),
+        "reason": reason_of(result),
         "rate": result.claim,
         "panels": titled_panels(result, "Claim"),
-        "is_open_ended": bool(result.measured and result.measured.are_gaps_planned),
+        "is_open_ended": result.is_open_ended,
     }
     return ClaimRecord.model_validate(stored(result) | own | about)

@@ -39,7 +39,7 @@ class _Found(NamedTuple):
     control: Result
     useless: dict[str, Result]
     failed_runs: int
-    is_late: bool  # it was not decided at its first look
+    share: float  # of the planned runs, on which these rest
 
 
 class _Runs:
@@ -80,9 +80,12 @@ def verify(
     checks = {claim: [*map(runs.on_hardest, claim.checks)] for claim in catalogue.claims}
     found = _until_decided(checks, runs, catalogue)
 
-    suspects = {c: checks[c][0] for c in checks if _needs_confirming(c, found[c].own)}
-    fresh = runs.gather("Confirming", _experiments(suspects.values()), 1.0, confirming=True)
-    seconds = {c: _find(check, fresh, Look(NIGHTLY_ERROR_BUDGET)) for c, check in suspects.items()}
+    seconds = {}
+    for claim, (own, *_) in checks.items():
+        if _needs_confirming(claim, found[claim].own):
+            share = max(1.0, found[claim].share)
+            fresh = runs.gather("Confirming", _experiments([own]), share, confirming=True)
+            seconds[claim] = _find(own, fresh, Look(NIGHTLY_ERROR_BUDGET))
     records = {claim.id: _record(claim, found[claim], seconds.get(claim)) for claim in checks}
 
     drawn = (experiment for exhibit in catalogue.exhibits for experiment in exhibit.experiments)
@@ -120,7 +123,6 @@ def _until_decided(
     for claim, (own, control, *_) in checks.items():
         plans = runs.plans([own, control]).values()
         waiting[claim] = looks_at(plans, catalogue.shares, catalogue.alpha)
-    first_looks = {claim: looks[0] for claim, looks in waiting.items()}
     for share in catalogue.shares:
         due = {c: looks.pop(0) for c, looks in waiting.items() if looks and looks[0].share == share}
         stage = "Running" if share == catalogue.shares[0] else "Adding runs"
@@ -130,14 +132,17 @@ def _until_decided(
             if not (_wants_runs(own, look) or _wants_runs(control, look)):
                 waiting[claim] = []
             if not waiting[claim]:
-                useless = [_find(check, evidence, look) for check in checks[claim][2:]]
+                # These get the whole error rates, so that a weak pass does not hide behind a look.
+                useless = [
+                    _find(check, evidence, Look(catalogue.alpha)) for check in checks[claim][2:]
+                ]
                 blocks = (evidence.outcomes[each] for each in _experiments(checks[claim][:1]))
                 found[claim] = _Found(
                     own,
                     control,
                     dict(zip(claim.useless_checks, useless, strict=True)),
                     sum(len(block.failures) for block in blocks),
-                    is_late=look != first_looks[claim],
+                    share,
                 )
     return found
 
@@ -216,7 +221,6 @@ def _record(claim: Claim, found: _Found, second: Result | None) -> ClaimRecord:
         "replaces": list(claim.replaces),
         "ran": list(dict.fromkeys(map(without_folders, ran))),
         "failed_runs": found.failed_runs,
-        "is_open_ended": found.is_late,
         "verdict": outcome_of(result),
         "reason": reason_of(result),
         "rate": result.claim,

@@ -20,9 +20,13 @@ _CUTS = {
     "failed": "censored or missing runs",
     "sparse": "too few remaining runs",
     "unclear": "a mean that is lost in the noise",
-    "round_off": "round-off (see --floor)",
+    "round_off": "round-off",
+    "ragged": "a ragged floor",
 }
-_HINTS = {"failed": " A quantile would tolerate a few."}
+_HINTS = {
+    "failed": " A quantile would tolerate a few.",
+    "ragged": " If that is round-off, give its level as the option floor.",
+}
 
 
 def trend(statistic: str, label: str, slope: float, sign: int, axis: str, rate: Rate | None) -> str:
@@ -62,13 +66,13 @@ def local_orders(orders: Sequence[float], are_ratios: bool) -> str:
     return f"From point to point, the {last}{kind} are {listed(shown)}."
 
 
-def excess_of(side: int, excess: float, error: float, share: bool) -> str:
-    bound = (
+def excess_of(side: int, excess: float, share: bool, error: float | None = None) -> str:
+    form = "{:.0%}" if share else "{:.2f}"
+    where = (
         f"{'outside' if excess >= 0 else 'inside'} the claimed {'upper' if side > 0 else 'lower'}"
     )
-    if share:
-        return f"rate {abs(excess):.0%} ± {error:.0%} {bound} bound"
-    return f"exponent {abs(excess):.2f} ± {error:.2f} {bound} bound"
+    doubt = "" if error is None else f", with a standard error of {form.format(error)}"
+    return f"{form.format(abs(excess))} {where} bound{doubt}"
 
 
 def ruled_out(rate: Rate, sign: int, zones: Mapping[int, float]) -> str:

@@ -18,7 +18,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     "inside": "",
     "ruled-out": phrases.ruled_out,
     "unseen": "A failure that occurs in under {share:share} of runs could have been missed.",
-    "outside": lambda **found: f"The curve ends with the {phrases.excess_of(**found)}.",
+    "outside": lambda error, **found: f"At its end, the slope is {phrases.excess_of(**found)}.",
     "pace": lambda side: f"The curve falls {'more slowly' if side > 0 else 'faster'} than that.",
     "pace-changes": "The curve has not settled: its pace still changes. Extend the range.",
     "stalls": "The curve has stopped falling.",
@@ -28,11 +28,11 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     ),
     "noisy": phrases.noisy,
     "unsettled": lambda **found: (
-        f"The curve has not settled: it heads for the {phrases.excess_of(**found)}. "
+        f"The curve has not settled: its slope heads for {phrases.excess_of(**found)}. "
         "More runs would help less than a longer range."
     ),
     "border": lambda **found: (
-        f"The result is too close to call, with the {phrases.excess_of(**found)}."
+        f"The result is too close to call, since the slope is {phrases.excess_of(**found)}."
     ),
     "late-doubt": (
         "The curve keeps to the claimed {side:side} bound so far, but its end leaves room for a "
@@ -44,7 +44,8 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     ),
     "rough-exact": (
         "The curve is too rough to judge as exact, since its slope jumps from point to point. If "
-        "it is random, give several runs and leave out exact. If it oscillates, give every step."
+        "it is random, give several runs with seeds of their own. If it oscillates, say that it is "
+        "exact, and give every step."
     ),
     "no-decay": "The noise hides whether the curve still falls at its end. Add runs.",
     # What the data suggest
@@ -98,8 +99,8 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     # Running times
     "caches": ("Caches can add as much as a logarithm does, so n cannot be told from n log n."),
     "caches-or-growth": lambda **found: (
-        f"The curve heads for the {phrases.excess_of(**found)}, which caches or a fixed cost "
-        "could explain. Use larger sizes."
+        f"The slope heads for {phrases.excess_of(**found)}. Caches or a fixed cost "
+        "could explain that. Use larger sizes."
     ),
     "fixed-cost": "The cost has hardly grown, so its fixed part may hide it. Use larger sizes.",
     "steep-end": "Over its last steps, the exponent is {excess:.2f} outside the claimed bound.",
@@ -161,7 +162,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     ),
     "mean-unclear": (
         "The runs are too noisy to tell the mean from zero at some late checkpoints. That needs at "
-        "least {runs:n} runs, or a range that ends earlier."
+        "least {runs:,.0f} runs, or a range that ends earlier."
     ),
     "few-checkpoints": (
         "There are too few usable checkpoints. It takes {needed}, and these runs have {found}."
@@ -232,7 +233,7 @@ SENTENCES: dict[str, str | Callable[..., str]] = {
     ),
     # The search for the hardest instance
     "instances": "At each checkpoint, at least {tried:,} instances were tried.",
-    "counter-example": "The counter-example is {place:place}, which {call} repeats.",
+    "counter-example": "The counter-example is {place:place}, and {call} runs it once.",
     "moves": lambda name, axis, slope, sign: (
         f"The worst {name} {'grows' if sign * slope > 0 else 'falls'} as {axis}^{slope:.2f}."
     ),

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from ..call_record import remembering_call
 from ..checks.axis import check_claim, parsed
 from ..checks.checkpoints import first_checkpoint
@@ -68,6 +70,12 @@ def fit_rate(
         is_small = settings.timing or table.rows.n.max() <= 1
         runs = to_runs(table, choices, settings, first_checkpoint(rate, is_any_welcome or is_small))
         sign = -1 if maximize else 1
+        if maximize is not None and optimum != "unknown" and np.nanmax(runs.values) < 0:
+            raise ValueError(
+                f"all values lie {'above' if maximize else 'below'} the optimum {optimum:g}, but "
+                f"they should {'rise' if maximize else 'fall'} to it: give the best possible value "
+                "as --optimum, which may be unknown"
+            )
         result = judge_rate(replace(runs, subtracted=sign * known, sign=sign), claim, judging)
         notes = [*dict.fromkeys(table.notes), *result.notes]
         results.append(replace(result, name=name, notes=notes))

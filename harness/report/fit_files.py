@@ -22,6 +22,7 @@ FILES = {
     "index.html": "",
 }
 FIGURE_FILES = (".pdf", ".svg", ".png")
+OTHER_FILES = (".eps", ".ps", ".jpg", ".jpeg", ".tif", ".tiff", ".csv", ".json", ".tex", ".html")
 NARROWEST, WIDEST = 1.5, 30  # inches
 
 
@@ -35,6 +36,8 @@ def check_fit_folder(folder: Path, inputs: Iterable[Path] = ()) -> None:
     if is_figure(folder):
         require_ours(folder.parent, [folder.name])
         return
+    if folder.suffix.lower() in OTHER_FILES and not folder.is_dir():
+        raise ValueError(f"{folder.name} cannot be written: name a .pdf, .svg or .png, or a folder")
     targets = [folder / name for name in FILES if (folder / name).exists()]
     for path in inputs:
         if path.exists() and any(map(path.samefile, targets)):

@@ -1,12 +1,10 @@
 """The folder that one result is saved in, and the same result in a notebook."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 from ...bounds.typeset import typeset_claim
 from ..core.figure import Panel
-from ..core.paths import without_folders
 from ..result import Result
 from .figures import render
 from .fit_files import FILES, check_fit_folder, is_figure
@@ -60,16 +58,6 @@ def save_result(result: Result, panels: list[Panel], folder: Path, width: float 
 def _axes_of(result: Result) -> list[str]:
     runs = next(iter(result.groups.values())).measured
     return [*runs.axes] if runs else []
-
-
-def for_publishing(result: Result) -> Result:
-    texts = ("command", "name", "algorithm", "problem")
-    return replace(
-        result,
-        notes=[*map(without_folders, result.notes)],
-        members=[*map(for_publishing, result.members)],
-        **{name: without_folders(text) for name in texts if (text := getattr(result, name))},
-    )
 
 
 def notebook_html(result: Result) -> str:

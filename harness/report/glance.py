@@ -8,11 +8,13 @@ from ..core.verdict import Verdict
 from ..core.words import at_place, between, number, plus_minus, sentences, span
 from ..result import Result
 
+RIVAL = 0.1  # the weight from which a further formula is shown
 # The details that belong to these runs alone, and that their reader has to act on.
 _PARTICULAR = {
     *("counter-example", "limit", "floor", "regime", "not-settled", "no-limit", "no-product"),
     *("no-law", "rare-runs-hide", "nothing-to-name", "three-grids", "late-product", "if-timing"),
     *("out-of-time", "out-of-memory", "too-slow", "range-failed", "holds-in-the-limit"),
+    "ends-early",
 }
 
 
@@ -59,10 +61,11 @@ def _rows(result: Result) -> Iterator[tuple[str, str]]:
         yield "measured", measured
     if result and result.constant is not None:
         yield "constant", number(result.constant)
-    if result.verdict in (None, Verdict.VIOLATED) and (formulas := result.formulas[:3]):
+    formulas = result.formulas[:1] + [each for each in result.formulas[1:3] if each.weight > RIVAL]
+    if result.verdict in (None, Verdict.VIOLATED) and formulas:
         weighed = (f"{each} ({each.weight:.0%})" for each in formulas)
         alone = f"{formulas[0]}, with the constant {number(formulas[0].constant)}"
-        yield "suggested", " or ".join(weighed) if formulas[1:] else alone
+        yield "suggested", " or ".join(weighed) if result.formulas[1:] else alone
     if result.parts and result.runs > 1:
         yield "runs", between(result.fewest_runs, result.runs)
 
@@ -80,7 +83,7 @@ def _measured(result: Result, has_runs: bool) -> str:
         return ""
     fitted = found["fitted"].numbers if "fitted" in found else {}
     is_speed = bool(fitted.get("rate") and fitted["rate"].exponential)
-    interval = fitted.get("interval", result.interval) or ()
+    interval = (fitted.get("interval", True) and result.interval) or ()
     sign = -1 if is_speed else 1
     value = plus_minus(sign * result.slope, [sign * end for end in interval])
     where = f" for {fitted['axis']} = {span(*fitted['ends'])}" if "ends" in fitted else ""

@@ -92,7 +92,7 @@ def _look(sample: Sample, judge: Judge, look: int, is_range_final: bool = False)
 
 
 def until_ranked(rivals: Sequence[tuple[Sample, Callable[[], Runs]]], seconds: float) -> None:
-    """Give all samples the same whole runs, until each is clearly ahead of the first or behind."""
+    """Give all samples the same whole runs, until one of them is clearly the leader."""
     deadline, options = time.monotonic() + seconds, rivals[0][0].cost.options
     for look, least in enumerate(() if options.exact else RANKING_RUNS, start=1):
         for sample, _ in rivals:

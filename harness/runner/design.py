@@ -110,6 +110,12 @@ class Design:
         return listed(from_to(name, grid[0], grid[-1]) for name, grid in self.grids.items())
 
 
+def read_axes(over: Any) -> dict[str, Range | Floats]:
+    if not (isinstance(over, Mapping) and over and all(isinstance(name, str) for name in over)):
+        raise ValueError(f'over must name each axis, as {{"n": (100, 10_000)}}, not {over!r:.60}')
+    return {name: read_axis(name, given) for name, given in over.items()}
+
+
 def read_axis(name: str, given: Any) -> Range | Floats:
     """A tuple of two ends is a range, and any other sequence is fixed."""
     if callable(given):

@@ -12,11 +12,12 @@ from ..checks.axis import Claim
 from ..checks.comparison import compared
 from ..checks.options import RateOptions
 from ..core.numbers import as_count
+from ..core.runs import VALUE
 from ..result import Result
 from .batches import Subject
 from .calls import Calls, parameters_of
 from .deciding import MAX_RUNS
-from .design import design_of, read_axis
+from .design import design_of, read_axes
 from .experiment import Experiment
 from .instances import OnInstances, read_space
 from .search import Search
@@ -69,11 +70,9 @@ def measure_rate(
         options: those of `check_rate`, such as `exact=True` for a deterministic function.
     """
     settings = RateOptions.of(statistic, **options)
-    if not (isinstance(over, Mapping) and over and all(isinstance(name, str) for name in over)):
-        raise ValueError(f'over must name each axis, as {{"n": (100, 10_000)}}, not {over!r:.60}')
+    axes = read_axes(over)
     if along is not None and along not in over:
         raise ValueError(f"along must be one of the axes {', '.join(over)}, not {along!r}")
-    axes = {name: read_axis(name, given) for name, given in over.items()}
     space = read_space(worst, list(axes))
     size = RUNS_IN_A_CALL if vectorized is True else vectorized or 0
     size = as_count("vectorized", size, least=0, most=MAX_RUNS)
@@ -111,4 +110,9 @@ def measure_rate(
     effort = Effort("auto" if runs is None else runs, seconds, seed, jobs, fresh, progress)
     results = study(subjects, effort, len(functions) > 1, has_all_measures=not are_measures)
     names = [getattr(each, "__name__", type(each).__name__) for each in functions.values()]
-    return replace(compared(results, settings), algorithm=", ".join(names))
+    whole = compared(results, settings)
+    if len(results) > len(functions):  # measures are no rivals, so only the first has a leader
+        label = [each.measured and each.measured.label(VALUE) for each in results]
+        first = [each for each, own in zip(results, label, strict=True) if own == label[0]]
+        whole = replace(whole, members=results, contest=compared(first, settings).contest)
+    return replace(whole, algorithm=", ".join(names))

@@ -14,9 +14,10 @@ from ..checks.judge import judge_rate
 from ..checks.options import RateOptions
 from ..core.numbers import as_count, as_positive
 from ..core.runs import Floats
-from ..core.verdict import Cause, Verdict
+from ..core.verdict import Verdict
 from ..result import Result
-from .design import Design, Range, design_of, read_axis
+from .deciding import WANT_RUNS
+from .design import Design, Range, design_of, read_axes
 from .probes import bytes_of, seconds_of
 from .repeats import Point, Repeats
 
@@ -78,11 +79,11 @@ def measure_memory(
 
 def _repeats(function: Any, setup: Any, probe: Function, over: Any, seed: int) -> Repeats:
     if not (callable(function) and (setup is None or callable(setup))):
-        raise ValueError("give the function and its setup themselves, and not what they return")
-    if not (isinstance(over, Mapping) and over and all(isinstance(name, str) for name in over)):
-        raise ValueError(f'over must name each axis, as {{"n": (100, 10_000)}}, not {over!r:.60}')
+        raise ValueError(
+            "give one function and its setup themselves, and not a dict or their values"
+        )
     rng = np.random.default_rng(as_count("the seed", seed, least=0))
-    return Repeats(function, setup, probe, [*over], rng)
+    return Repeats(function, setup, probe, [*read_axes(over)], rng)
 
 
 def profiled(
@@ -97,7 +98,7 @@ def profiled(
     """Climb the first axis as far as time allows, and repeat all calls until it is decided."""
     settings, first = RateOptions.of(**{**options, "timing": True}), next(iter(over))
     deadline = repeats.clock() + as_positive("seconds", seconds)
-    design = design_of({k: read_axis(k, v) for k, v in over.items()}, first, claim, settings)
+    design = design_of(read_axes(over), first, claim, settings)
     ladder = _Ladder(repeats, design, DEAREST * seconds)
     ladder.climb(until_telling=True)
     rounds = 0
@@ -109,7 +110,7 @@ def profiled(
         result = judge_rate(repeats.runs(ladder.grids, label), claim, settings)
         if _is_settled(result) or not has_time:
             break
-        if result.cause != Cause.NOISE and ladder.climb(until_telling=False):
+        if result.cause not in WANT_RUNS and ladder.climb(until_telling=False):
             rounds = LEAST_ROUNDS - 2
         elif rounds >= MOST_ROUNDS:
             break

@@ -70,7 +70,7 @@ class _Study:
     def result(self, subject: Subject, seconds: float) -> Result:
         sample, claim, judge = self.sample, subject.search.claim, partial(self.judge, subject)
         if self._count is None:
-            result = until_decided(sample, judge, seconds)
+            result = replace(until_decided(sample, judge, seconds), is_open_ended=True)
         else:
             sample.add(sample.design, (self._count - sample.counts) * sample.allowed(sample.design))
             result = judge(subject.search.options)

@@ -3,6 +3,7 @@
 import shlex
 import time
 from collections.abc import Generator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,15 +11,20 @@ import pytest
 
 from ..checks.thresholds import NIGHTLY_ERROR_BUDGET
 from ..claims.baseline import changes_of, compare, load_baseline
-from ..claims.records import id_of, record_of
+from ..claims.records import id_of, outcome_of, record_of
 from ..core.paths import without_folders
 from ..core.provenance import environment
 from ..core.stored import ClaimRecord, Provenance, Results, family_of
+from ..core.verdict import Cause
 from ..report.overview import baseline_text, change_text, headline
 from ..report.write import check_report_folder, write_report
-from ..result import Result
+from ..result import Result, undecided
 
 PROFILE = "pytest"
+
+
+def _error_of(call: pytest.CallInfo[None]) -> BaseException:
+    return call.excinfo.value if call.excinfo else AssertionError("it was expected to fail")
 
 
 class Gathering:
@@ -39,16 +45,20 @@ class Gathering:
         if self._out:
             check_report_folder(self._out, [])
 
-    def _records_of(self, item: pytest.Item, has_passed: bool) -> list[ClaimRecord]:
+    def _records_of(self, item: pytest.Item, error: BaseException | None) -> list[ClaimRecord]:
         """A test that passes has expected what it got, be that a violation."""
-        file, _, test = item.nodeid.partition("::")
-        found: list[Result] = [g for each in item.stash[self._key] for g in each.groups.values()]
+        file, _, test = (node := without_folders(item.nodeid)).partition("::")
+        groups = (group for each in item.stash[self._key] for group in each.groups.values())
+        found: list[Result] = [each for each in groups if each.verdict]
+        if error and all(found):  # no verdict explains the failure, which must not look green
+            cause = f"The test failed with {type(error).__name__}: {str(error)[:300]}"
+            found.append(replace(undecided(Cause.ERROR, "crashed", error=cause), verdict=None))
         records = []
-        for number, result in enumerate((each for each in found if each.verdict), start=1):
+        for number, result in enumerate(found, start=1):
             name = test.replace("::", ".") + f".{number}" * (number > 1)
             identifier = id_of(file.removesuffix(".py").replace("/", "-"), name)
-            about: dict[str, Any] = {"command": shlex.join(["pytest", item.nodeid])}
-            about |= {"expected": result.verdict} if has_passed else {}
+            about: dict[str, Any] = {"command": shlex.join(["pytest", node])}
+            about |= {"verdict": outcome_of(result)} if error else {"expected": result.verdict}
             records.append(record_of(result, identifier, file, **about))
         return records
 
@@ -58,7 +68,7 @@ class Gathering:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
         if call.when == "call" or (call.when == "setup" and report.failed):
-            records = self._records_of(item, not report.failed)
+            records = self._records_of(item, _error_of(call) if report.failed else None)
             vars(report)["ratecheck"] = [record.model_dump_json() for record in records]
             moved = [
                 f"{record.id} is {change_text(change)}. {change.words}"
@@ -73,7 +83,9 @@ class Gathering:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         for text in vars(report).get("ratecheck", ()):
             record = ClaimRecord.model_validate_json(text)
-            self._records[record.id] = record
+            # Parameters that differ only in their folders share an id, and a failure must stay.
+            if self._records.setdefault(record.id, record).status == "as expected":
+                self._records[record.id] = record
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         if hasattr(session.config, "workerinput"):

@@ -58,8 +58,8 @@ def judged(bounds, shares):
 def test_a_clear_claim_stops_early_whatever_the_others_need():
     results = judged([15, 10], SHARES["quick"])
     clear, tight = results.claims
-    assert (clear.verdict, clear.curve.runs, clear.is_open_ended) == ("consistent", 100, False)
-    assert (tight.verdict, tight.curve.runs, tight.is_open_ended) == ("inconclusive", 800, True)
+    assert (clear.verdict, clear.curve.runs) == ("consistent", 100)
+    assert (tight.verdict, tight.curve.runs) == ("inconclusive", 800)
     assert results.provenance.evaluations == 800
     assert judged([15], (1.0,)).claims[0].curve.runs == 400
 

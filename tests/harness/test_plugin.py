@@ -82,3 +82,24 @@ def test_any_test_gets_an_id_of_its_own():
     names = ["test[a b]", "test[a/b]", "test[é]", "[]", "x" * 300, "x" * 301]
     assert len({id_of("tests-test_a", name) for name in names}) == len(names)
     assert id_of("test_a", "test_b") == "test_a/test_b"
+
+
+def test_a_failed_test_is_never_green_and_names_no_folder(tmp_path, tmp_path_factory):
+    private = tmp_path_factory.mktemp("private-folder")
+    tests = f"""
+def test_crashes():
+    check_rate(n, errors[:, :3], "O(1/n)")
+
+def test_should_be_refuted():
+    assert not check_rate(n, errors, "O(1/sqrt(n))")
+
+@pytest.mark.parametrize("file", [{(private / "a.csv").as_posix()!r}])
+def test_file(file):
+    assert check_rate(n, errors, "O(1/sqrt(n))")
+"""
+    (tmp_path / "test_a.py").write_text(SUITE + tests)
+    chosen = "crashes or should_be or file"
+    assert run(tmp_path, "pytest", "-k", chosen, "--ratecheck-out", "out")[0] == 1
+    claims = load_results(tmp_path / "out/results.json").claims
+    assert [each.verdict for each in claims] == ["error", "consistent", "consistent", "error"]
+    assert "private-folder" not in (tmp_path / "out/results.json").read_text("utf-8")

@@ -113,8 +113,8 @@ class NamedLine:
         x, y, axis, kinds = weighing.x, weighing.y, self.cells.axis, Counter[str]()
         for shape, weight in zip(weighing.shapes, weighing.weights, strict=True):
             kinds["floor" if shape[2:] == _FLAT[2:] else shape.kind] += weight
-        has_fallen = y.max() - y[-1] > math.log(RISE)
-        if kinds["floor"] > 0.5 and has_fallen and not self.is_change:
+        ends_low = y.max() - y[-1] > math.log(RISE) > np.median(y[-3:]) - np.sort(y)[:3].mean()
+        if kinds["floor"] > 0.5 and ends_low and not self.is_change:
             level = math.exp(weighing.forecast(x[-1] + math.log(FAR_FALL) ** 2, [0.5])[0])
             return remark("floor", level=level)
         named = sum(weight for _, weight, _ in self._ranked)
