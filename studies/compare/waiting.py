@@ -39,7 +39,7 @@ def timed(command: Path, *arguments: str) -> tuple[float, float]:
     """Seconds on the clock, and of CPU in the command and its workers."""
     with tempfile.TemporaryDirectory() as out:
         before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        whole = [command, *arguments, "--fresh", "--out", out]
+        whole = [command, *arguments, "--out", out]
         subprocess.run(whole, capture_output=True, check=True)
         wall, after = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
     return wall, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
@@ -47,7 +47,7 @@ def timed(command: Path, *arguments: str) -> tuple[float, float]:
 
 def small_run() -> tuple[float, float]:
     arguments = "run", "studies.compare.spsa:Spsa", "--problem", "sphere:d=2,noise=gaussian"
-    arguments += "--budget", "100", "--runs", "8"
+    arguments += "--budget", "100", "--runs", "8", "--fresh"
     return tuple(min(timed(each, *arguments)[1] for _ in range(4)) for each in (OURS, release()))
 
 

@@ -97,7 +97,7 @@ def test_ctrl_c_leaves_the_previous_report_whole(program, tmp_path):
     with subprocess.Popen(
         command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=hear_ctrl_c
     ) as run:
-        while not run.stderr.readline().startswith("Running"):
+        while not run.stderr.readline().startswith(("Searching", "Running")):
             assert run.poll() is None
         with pytest.raises(subprocess.TimeoutExpired):
             run.wait(3)

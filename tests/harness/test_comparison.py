@@ -3,14 +3,14 @@
 import csv
 import json
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from ratecheck import check_rate, fit_rate, run_rate
+from ratecheck import Result, fit_rate, run_rate
+from ratecheck.harness.checks.arrays import as_runs
 from ratecheck.harness.checks.comparison import compared
 from ratecheck.harness.checks.options import RateOptions
 
@@ -71,7 +71,7 @@ def test_a_lead_starts_where_the_curves_cross(statistic):
 def test_equal_groups_seldom_get_a_leader(statistic):
     def has_leader(seed):
         runs = (noise([seed, i], spread=0.5)[:, :3] / N[:3] for i in range(4))
-        members = [replace(check_rate(N[:3], each), name=str(i)) for i, each in enumerate(runs)]
+        members = [Result(name=str(i), measured=as_runs(N[:3], v)) for i, v in enumerate(runs)]
         whole = compared(members, RateOptions.of(statistic))
         return bool(whole.leader) or any(each.standing.ahead for each in whole.members)
 

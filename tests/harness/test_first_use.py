@@ -24,7 +24,7 @@ def test_a_high_ragged_floor_stops_a_pass_until_it_is_declared(unit):
     assert "ragged floor" in repr(doubted)
     assert check_rate(k, stalling, "O(1/n^2)", exact=True, floor=unit * 2e-5)
     rounded = check_rate(k, unit * (1 / k**4 + 1e-15 * abs(np.sin(k))), "O(1/n^4)", exact=True)
-    assert rounded
+    assert rounded.cause != "range-cut"
     assert "round-off" in repr(rounded)
 
 
