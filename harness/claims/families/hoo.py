@@ -172,7 +172,7 @@ def envelope_claim(case: Case) -> Claim:
 
 def dimension_claim(case: Case) -> Claim:
     d = regret.near_optimality_dimension(case.dim, ALPHA, case.beta)
-    grid = geometric(30, 1e5 if case.dim == 1 else 3e3, 13)
+    grid = geometric(30, 3e3 if d and case.dim > 1 else 1e5, 13)
     runs = 12 if d else 150  # a count of one or two is noisy
     packings = Experiment(partial(run_packing, case.dim, case.beta), grid, runs, "1/ε")
     norm = "‖x − y‖²" if case.beta == 2 else "‖x − y‖"
