@@ -47,8 +47,8 @@ def as_for_timings(answer: Result, curve: Curve, rate: Rate, side: int) -> Resul
         first = max(0, int(np.searchsorted(x, x[-1] - math.log(factor) + 1e-9)) - 1)
         return (np.diff(y - rate.log_shape(curve.n, side)) / np.diff(x))[first:]
 
-    last = excesses(logs, 2)
-    is_rising = last.mean() > RISING and last[-1] > last[0]
+    last, every = excesses(logs, 2), excesses(logs, math.inf)
+    is_rising = last.mean() > RISING and last[-1] > every[-max(2, len(last)) :][0]
     is_behind = excesses(np.log(np.exp(logs) - FIXED_SHARE), 3).mean() > TIMING.resolution
     if answer and (is_rising or is_behind):
         return answer.withheld(Cause.DRIFT, "may-turn", verdict=answer.verdict)

@@ -144,22 +144,24 @@ class _Ladder:
     def _seconds_at(self, size: float) -> float:
         return sum(self._repeats.durations[point] for point in self._at(size))
 
-    @property
-    def _slope(self) -> float:
-        """Give the exponent of the time between the last two sizes."""
-        a, b = self.sizes[-2:]
-        return math.log(self._seconds_at(b) / self._seconds_at(a)) / abs(math.log(b / a))
+    def _cost_at(self, size: float) -> float:
+        return sum(min(self._repeats.costs[point]) for point in self._at(size))
+
+    def _slope(self, value_at: Callable[[float], float], steps: int) -> float:
+        a, *_, b = self.sizes[-1 - steps :]
+        return math.log(value_at(b) / value_at(a)) / abs(math.log(b / a))
 
     def _foreseen(self, size: float) -> float:
         if len(self.sizes) < 2:
             return 0.0
-        step = abs(math.log(size / self.sizes[-1]))
-        return self._seconds_at(self.sizes[-1]) * math.exp(max(0.0, self._slope) * step)
+        step, slope = abs(math.log(size / self.sizes[-1])), self._slope(self._seconds_at, 2)
+        return self._seconds_at(self.sizes[-1]) * math.exp(max(0.0, slope) * step)
 
     @property
     def _is_telling(self) -> bool:
         """Tell whether the next whole power, however cheap, would have shown by the last size."""
-        size, next_power = self.sizes[-1], max(2, math.floor(self._slope + 1.2))
+        # A busy machine makes the clock jump between sizes, which would look like a higher power.
+        size, next_power = self.sizes[-1], max(2, math.floor(self._slope(self._cost_at, 3) + 1.2))
         hidden = math.log(self._seconds_at(size) / FASTEST_STEP) > next_power * abs(math.log(size))
         return self._seconds_at(size) > TELLING and not hidden
 

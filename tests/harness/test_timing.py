@@ -69,7 +69,14 @@ def test_the_class_is_named_and_a_logarithm_is_left_open():
     assert {each.text for each in cached.formulas[:2]} == {"n", "n log(n)"}
 
 
-def simulated(cost, claim, over, seconds=10, setup=None):
+@pytest.mark.parametrize("step", [1.5, 2, 4])
+def test_a_square_that_begins_to_show_stops_a_pass_whatever_the_step(step):
+    n = 4e4 / step ** np.arange(round(np.log(1e3) / np.log(step)))[::-1]
+    assert not check_rate(n, n + n**2 / 1.5e4, "O(n log n)", timing=True)
+    assert check_rate(n, n, "O(n log n)", timing=True)
+
+
+def simulated(cost, claim, over, seconds=10, setup=None, waits=lambda given: 0):
     """Each call moves a clock by its cost, and the very first takes two seconds to compile."""
     now, calls = [0.0], []
 
@@ -80,7 +87,9 @@ def simulated(cost, claim, over, seconds=10, setup=None):
     def probe(call):
         started = now[0]
         call()
-        return now[0] - started
+        computed = now[0] - started
+        now[0] += waits(calls[-1])
+        return computed
 
     repeats = Repeats(function, setup, probe, ["n"], np.random.default_rng(0), lambda: now[0])
     return profiled(repeats, {"n": over}, claim, "time", seconds, {}, 0), now[0]
@@ -105,6 +114,13 @@ def test_a_dear_step_does_not_hide_the_copy_that_comes_with_it(each, most):
     assert not result
     assert seconds < 10
     assert simulated(lambda n: each * n, "O(n)", (50, most))[0]
+
+
+def test_waiting_for_a_core_at_one_size_does_not_end_the_range():
+    def waits(n):
+        return 0.03 * (n >= 5000)
+
+    assert not simulated(lambda n: 3e-6 * n + 1e-10 * n**2, "O(n)", (50, 5000), waits=waits)[0]
 
 
 def test_each_call_gets_a_new_input_and_compiling_is_not_timed():
