@@ -100,8 +100,7 @@ TWINS = [
     _twin("numpy.convolve", array, lambda x: np.convolve(x, x), 20_000),
     _twin("a regex that retries", lambda n, rng: " " * n + "x", re.compile(r"\s+$").search),
 ]
-# These were written after the rules were set, and before they were first timed.
-FRESH_FUNCTIONS = [
+LATER_FUNCTIONS = [
     Known("dict.fromkeys", "n", words, dict.fromkeys),
     Known("copy.deepcopy", "n", floats, copy.deepcopy, (50, 5000)),
     Known("a Fraction for each", "n", floats, lambda x: [*map(Fraction, x)], (50, 5000)),
@@ -109,7 +108,7 @@ FRESH_FUNCTIONS = [
     Known("numpy.unique", "n log(n)", array, np.unique),
     Known("ConvexHull", "n log(n)", points, spatial.ConvexHull),
 ]
-FRESH_TWINS = [
+LATER_TWINS = [
     _twin("numpy.vstack", points, lambda x: grown(x, x[:0], lambda s, v: np.vstack([s, v]))),
     _twin("numpy.delete", array, lambda x: grown(x[1:], x, lambda s, _: np.delete(s, 0))),
     _twin("a tuple, extended", floats, lambda x: grown(x, (), lambda s, v: (*s, v))),

@@ -13,11 +13,11 @@ import numpy as np
 from ratecheck import measure_time
 from ratecheck.bounds.rate import Rate
 
-from .complexities import FRESH_FUNCTIONS, FRESH_TWINS, FUNCTIONS, TWINS, Known
+from .complexities import FUNCTIONS, LATER_FUNCTIONS, LATER_TWINS, TWINS, Known
 
 CLASSES = {"Constant": "1", "Logarithmic": "log(n)", "Linear": "n", "Linearithmic": "n log(n)"}
 CLASSES |= {"Quadratic": "n^2", "Cubic": "n^3", "Exponential": "2^n"}
-SETS = {"first": (FUNCTIONS, TWINS), "fresh": (FRESH_FUNCTIONS, FRESH_TWINS)}
+SETS = {"first": (FUNCTIONS, TWINS), "second": (LATER_FUNCTIONS, LATER_TWINS)}
 MACHINES = {"idle": 0, "busy": os.cpu_count() or 2}
 
 

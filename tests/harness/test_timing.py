@@ -72,7 +72,7 @@ def test_the_class_is_named_and_a_logarithm_is_left_open():
 @pytest.mark.parametrize("step", [1.5, 2, 4])
 def test_a_square_that_begins_to_show_stops_a_pass_whatever_the_step(step):
     n = 4e4 / step ** np.arange(round(np.log(1e3) / np.log(step)))[::-1]
-    assert not check_rate(n, n + n**2 / 1.5e4, "O(n log n)", timing=True)
+    assert not check_rate(n, n + n**2 / 4e4, "O(n log n)", timing=True)
     assert check_rate(n, n, "O(n log n)", timing=True)
 
 
