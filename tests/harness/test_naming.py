@@ -43,6 +43,14 @@ def test_the_formula_is_named_with_its_constant_and_holds_as_a_claim(n, curve, t
     assert result.as_json()["formulas"][0]["claim"] == text
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_short_exponential_with_a_slow_start_is_no_steep_power(seed):
+    n, rng = np.arange(1, 15), np.random.default_rng(seed)
+    falls = 0.69 - 0.4 * 0.45**n + 0.15 * rng.normal(size=(100, len(n)))
+    assert check_rate(n, np.exp(-falls.cumsum(axis=1))).formulas[0].kind == "exponential"
+    assert check_rate(n, noisy(n**-8.0, 100, seed=seed)).formulas[0].text == "1/n^8"
+
+
 def test_a_formula_has_its_parts_as_numbers():
     best = check_rate(N, noisy(np.log(N) / N)).formulas[0]
     assert (best.kind, best.powers, best.log_powers) == ("power", {"n": -1}, {"n": 1})

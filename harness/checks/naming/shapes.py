@@ -13,6 +13,7 @@ from ...core.runs import Floats
 # a whole number. They were set on the textbook study's first set.
 DENOMINATORS = range(1, 7)
 ANY_POWER = 0.1  # for each unit of an exponent that is no such fraction
+STEEP = 4.0  # beyond this an exponent is ever rarer, and more likely an exponential's local slope
 # By the powers of log n and of log log n.
 LOGARITHMS = {(1, 0): 0.15, (0.5, 0): 0.03, (2, 0): 0.02, (-1, 0): 0.02}
 LOGARITHMS |= {
@@ -76,7 +77,7 @@ def shapes_for(x: Floats, slope: float, is_change: bool, is_iterated: bool) -> I
     `is_change` marks the changes of a quantity for each unit of x. Those of an exponential have a
     further power of n. `is_iterated` allows superlinear rates.
     """
-    has_logarithms = np.median(x) > 1
+    has_logarithms, rarity = np.median(x) > 1, (STEEP / max(STEEP, abs(slope))) ** 5
     for power, weight in simple_fractions(slope).items():
         # Logarithms mostly go with whole and half powers.
         own = {logs: share * min(1, 4 * weight) for logs, share in LOGARITHMS.items()}
@@ -84,8 +85,9 @@ def shapes_for(x: Floats, slope: float, is_change: bool, is_iterated: bool) -> I
         own |= {(1, 0): 1, (2, 0): 0.1} if power == 0 else {}
         for (log, loglog), share in ((own if has_logarithms else {}) | {(0, 0): 1}).items():
             for shift, part in (SHIFTS if log else {0: 1}).items():
-                yield Shape("power", weight * share * part, power, log, loglog, shift=shift)
-    yield Shape("power", ANY_POWER, is_any_power=True)
+                prior = rarity * weight * share * part
+                yield Shape("power", prior, power, log, loglog, shift=shift)
+    yield Shape("power", rarity * ANY_POWER, is_any_power=True)
     for (stretch, weight), (power, share) in product(STRETCHES.items(), PREFACTORS.items()):
         yield Shape("exponential", weight * share, power + is_change * stretch, stretch=stretch)
     if is_iterated:
