@@ -88,7 +88,7 @@ GUIDED = {
     for dim in HORIZONS
 }
 GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 150, "walks")
-GUIDED_IN_8 = Experiment(partial(run_walks, "qbc", 8), [256], 128, "walks")
+GUIDED_IN_8 = Experiment(partial(run_walks, "qbc", 8), [256], 320, "walks")
 
 
 def guessing(measure: Measure, dim: int) -> Mapping[str, Measure]:
