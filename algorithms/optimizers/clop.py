@@ -53,6 +53,7 @@ def _localise(
         for index in range(len(cap)):
             cap[index] = -sharpness * quadratic.theta[index]
         cap[0] += sharpness * constant.theta[0]
+        won_before, lost_before = before - lost, lost
         after = lost = 0.0
         for point, row in enumerate(features):
             if logs[point] > NEGLIGIBLE:
@@ -64,7 +65,9 @@ def _localise(
                     weighted_losses[point] = weight * losses[point]
                 after += weighted_trials[point]
                 lost += weighted_losses[point]
-        if not after < 0.99 * before:
+        # Coulom watches the trials. Where losses are rare, far points hold few trials but many
+        # losses, so they would keep their weight and undo the search.
+        if not (lost < 0.99 * lost_before or after - lost < 0.99 * won_before):
             return count + 1
         before = after
     return len(caps)

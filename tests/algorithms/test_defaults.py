@@ -25,6 +25,14 @@ def test_clop_goes_on_converging(p, most):
     assert problem.regret(optimizer.recommend()) < most
 
 
+def test_clop_does_not_widen_its_search_again_where_losses_are_rare():
+    """Under Coulom's rule for ending a fit, a quarter of these runs end above 3e-6."""
+    for seed in range(8):
+        problem = Sphere(2, p=1, spread=0.5, seed=seed)
+        (optimizer := CLOP(problem.bounds, seed=seed)).jump(problem, budget=10**9)
+        assert problem.regret(optimizer.recommend()) < 2e-6
+
+
 def test_clops_interval_covers_at_a_sharp_tip():
     lows = []
     for seed in range(10):

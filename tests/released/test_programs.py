@@ -18,7 +18,7 @@ N = np.geomspace(10, 1e5, 17).round()
 ERRORS = np.random.default_rng(0).uniform(0.95, 1.05, (12, len(N))) / N
 SPHERE = "sphere:d=2,p=2,noise=bernoulli"
 # CLOP's points changed in 0.3.0, as the changelog says, so its slope is that release's.
-CLOP_SLOPE, SPSA_SLOPE = -0.361771525346142, -0.9101561555713421
+CLOP_SLOPE, SPSA_SLOPE = -0.3465367241059121, -0.9101561555713421
 FIT_KEYS = {"verdict", "reason", "slope", "interval", "window", "runs", "notes"}
 FIT_FILES = {"index.html", "fit.json", "fit.md", "fit.tex", "fit.csv", "fit.svg", "fit.pdf"}
 
