@@ -203,6 +203,13 @@ def test_pytest_benchmark():
     }
 
 
+def test_a_missing_entry_is_named(tmp_path):
+    text = (FILES / "pytest-benchmark.json").read_text()
+    (tmp_path / "cut.json").write_text(text.replace('"stats"', '"other"', 1))
+    with pytest.raises(ValueError, match="lacks the entry 'stats'"):
+        fit_rate(tmp_path / "cut.json")
+
+
 def test_two_files_are_not_pooled_and_a_wrong_name_lists_the_benchmarks(tmp_path):
     for name in ("before.json", "after.json"):
         shutil.copy(FILES / "hyperfine.json", tmp_path / name)

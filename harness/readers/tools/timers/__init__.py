@@ -18,7 +18,9 @@ def read_json(path: Path, choices: Choices) -> list[Table] | None:
         return []
     for tool in (asv, google, hyperfine, pytest_benchmark):
         if tool.wrote(content):
-            return [
-                table_of(str(path), tool.NAME, [*tool.timings(content, path, choices)], choices)
-            ]
+            try:
+                timings = [*tool.timings(content, path, choices)]
+            except KeyError as key:
+                raise ValueError(f"it lacks the entry {key}, which {tool.NAME} writes") from None
+            return [table_of(str(path), tool.NAME, timings, choices)]
     return None
