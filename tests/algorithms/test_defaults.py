@@ -25,7 +25,7 @@ def test_clop_goes_on_converging(p, most):
     assert problem.regret(optimizer.recommend()) < most
 
 
-def test_clop_does_not_widen_its_search_again_where_losses_are_rare():
+def test_no_run_of_clop_falls_far_behind_where_losses_are_rare():
     """Under Coulom's rule for ending a fit, a quarter of these runs end above 3e-6."""
     for seed in range(8):
         problem = Sphere(2, p=1, spread=0.5, seed=seed)

@@ -88,7 +88,8 @@ GUIDED = {
     for dim in HORIZONS
 }
 GUIDED_AT_256 = Experiment(partial(run_walks, "qbc", 4), [256], 150, "walks")
-GUIDED_IN_8 = Experiment(partial(run_walks, "qbc", 8), [256], 320, "walks")
+GUIDED_IN_8 = Experiment(partial(run_walks, "qbc", 8), [256], 128, "walks")
+CLOSE_IN_8 = replace(GUIDED_IN_8, runs=320)  # its lead over QBC is about 1%
 
 
 def guessing(measure: Measure, dim: int) -> Mapping[str, Measure]:
@@ -218,8 +219,8 @@ CLAIMS = [
         "qbc-baal/beats-qbc-d8",
         "In dimension 8 with 20 queries and 256 walks, QBC-BAAL beats QBC.",
         8,
-        GUIDED_IN_8["posterior error"],
-        GUIDED_IN_8["QBC"],
+        CLOSE_IN_8["posterior error"],
+        CLOSE_IN_8["QBC"],
         "QBC-BAAL",
         "QBC",
     ),
