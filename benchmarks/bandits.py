@@ -21,7 +21,7 @@ def compiled_ucb(pulls, arms=300, policy=UCB):
 
 
 class Hoo:
-    params, param_names = [10**4, 10**5, 3 * 10**5, 10**6], ["rounds"]
+    params, param_names = [10**4, 10**5, 3 * 10**5, 10**6, 3 * 10**6], ["rounds"]
 
     def setup(self, rounds):
         compiled_hoo(10)

@@ -96,7 +96,7 @@ class Finite:
 
 
 class Batches:
-    params, param_names = [[1, 100, 10_000], ["boxes", "sphere"]], ["size", "concept"]
+    params, param_names = [[1, 100, 1000, 3000, 10_000], ["boxes", "sphere"]], ["size", "concept"]
 
     def setup(self, size, concept):
         self.time_three_rounds(2, concept)

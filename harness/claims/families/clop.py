@@ -10,7 +10,7 @@ from ..null_algorithms import blind
 from ..spheres import CASES, Case, budgets
 
 RUNS = {
-    case: case.runs(CLOP, budgets(1e6), 40, nightly_grid=budgets(1e8), nightly_runs=48)
+    case: case.runs(CLOP, budgets(1e6), 40, nightly_grid=budgets(1e10, 3), nightly_runs=48)
     for case in CASES
 }
 QUADRATIC = CASES[2]
@@ -24,7 +24,7 @@ def converges(case: Case) -> Claim:
     return Claim(
         f"clop/converges/{case.name}",
         f"On {case.formula} with the optimum off-centre, CLOP's simple regret falls at least as "
-        "fast as n^(-1/3).",
+        "fast as n^(-1/3). The nightly's range was lengthened after an inconclusive result.",
         "Our own rate, chosen to rule out a floor; the method is that of Coulom (2011)",
         FollowsRate(regret, "O(n^-1/3)"),
         Control(f"The exponent is {too_fast}.", FollowsRate(regret, f"O(n^{too_fast})")),
