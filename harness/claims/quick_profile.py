@@ -9,7 +9,7 @@ _GUARDS = {
     "active": "passive/rate qbc/rate floor/qbc baal/reward-sign billiard/*",
     "bandit": "ucb1/envelope ucb1/rate greedy/rate ucb-tuned-* uniform/* kl-ucb/* moss/envelope",
     "batch": "theorem-2/thresholds k-section speculation linear/boxes-d8 rounds/* erratum/*",
-    "clop": "converges/p2-c0",
+    "clop": "converges/p2-*",
     "covering": "sandwich sphere-exponent/d2 erratum/*",
     "es": "residual/comma",
     "gradient": "rate/p2-c0 quadratic/envelope",

@@ -200,3 +200,14 @@ def test_redas_bound_sums_the_races_of_the_slowest_cuts(dim, p, c):
     gaps = [noisy.race_gap(diagonal / dim**0.5, dim, p) for diagonal in diagonals]
     rounds = sum(noisy.race_rounds(gap, eta, c + gap / share) for gap in gaps)
     assert noisy.reda_evaluations(0.01, 0.05, dim, p, c) == pytest.approx(3 * dim * rounds)
+
+
+@pytest.mark.parametrize(("dim", "slope", "side"), [(1, 0.3, 2.0), (3, 0.2, 0.5)])
+def test_van_trees_bound_adds_the_information_of_the_prior_and_the_losses(dim, slope, side):
+    x = np.linspace(-side / 2, side / 2, 20_001)
+    prior = 2 / side * np.cos(np.pi * x / side) ** 2
+    of_prior = 4 * np.trapezoid(np.gradient(np.sqrt(prior), x) ** 2, x)
+    of_loss = sum(slope**2 / chance for chance in (0.3, 0.7))  # of a loss with the mean 0.3
+    on_each_axis = 1 / (500 * of_loss / dim + of_prior)
+    bound = noisy.van_trees_error(500, dim, slope, 0.3 * 0.7, side)
+    assert bound == pytest.approx(dim * on_each_axis, rel=1e-4)
