@@ -54,8 +54,9 @@ def become_worker(parent: int, dont_write_bytecode: bool) -> None:
 _served: list[int] = []  # in a worker, the calls that it has worked for
 
 
-def _in_worker(task: Callable[[], Any], paths: list[str], caller: Caller) -> Any:
-    sys.path[:] = paths  # a worker that was forked early lacks the folders of the user's code
+def _in_worker(task: Callable[[], Any], importing: tuple[list[str], bool], caller: Caller) -> Any:
+    # A worker that was forked early does not know how the user's code is imported.
+    sys.path[:], sys.dont_write_bytecode = importing
     if caller.began not in _served:
         if _served and not _is_fit_for(caller):
             raise StaleError
@@ -119,7 +120,9 @@ class Pool:
         return cls(jobs)
 
     def submit(self, task: Callable[[], Any]) -> Future[Any]:
-        self._latest = self._executor.submit(_in_worker, task, sys.path, self._caller)
+        self._latest = self._executor.submit(
+            _in_worker, task, (sys.path, sys.dont_write_bytecode), self._caller
+        )
         return self._latest
 
     @property

@@ -115,6 +115,7 @@ def test_an_edit_to_a_lazily_imported_module_is_never_stale(ratecheck, tmp_path)
     assert slope_and_calls(1)[0] == -1
     assert slope_and_calls(1) in [(-1, 17), (-1, 34)]  # run 0 alone, to each checkpoint
     assert slope_and_calls(2)[0] == -2
+    assert not [*tmp_path.rglob("*.pyc")]  # which an edit within the same second would not outdate
 
 
 def test_two_projects_with_the_same_names_keep_their_own_runs(ratecheck, tmp_path):
